@@ -6,7 +6,10 @@ export default defineConfig({
     alias: [
       // graphql ships two builds. Vite would load one and Node the other, and `instanceof` would fail between them.
       { find: /^graphql$/, replacement: "graphql/index.js" },
-      { find: "proofrun/plugin", replacement: fileURLToPath(new URL("server/judging/plugin.ts", import.meta.url)) },
+      {
+        find: "proofrun/plugin",
+        replacement: fileURLToPath(new URL("server/engine/judging/plugin.ts", import.meta.url)),
+      },
     ],
   },
   test: {

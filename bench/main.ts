@@ -1,6 +1,6 @@
 // `npm run bench [-- WORKLOAD...]`. docs/benchmarks.md has the method and the figures.
 import os from "node:os";
-import { table } from "../server/cli/print.ts";
+import { table } from "../server/cli/terminal/print.ts";
 import { crowd, queueJump } from "./speed/contention.ts";
 import { history } from "./speed/history.ts";
 import { startStandIn } from "./speed/stand-in.ts";

@@ -10,8 +10,8 @@ import path from "node:path";
 import { PrismaPg } from "@prisma/adapter-pg";
 import { bindMigrationAwareSqlAdapterFactory, ColumnTypeEnum } from "@prisma/driver-adapter-utils";
 import pg from "pg";
-import { startEmbedded } from "../server/db/embedded.ts";
-import { MIGRATIONS_DIR, MIGRATIONS_TABLE, migrate } from "../server/db/migrate.ts";
+import { startEmbedded } from "../server/platform/db/embedded.ts";
+import { MIGRATIONS_DIR, MIGRATIONS_TABLE, migrate } from "../server/platform/db/migrate.ts";
 
 const { builtins } = pg.types;
 const NAME = 19;

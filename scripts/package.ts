@@ -9,7 +9,7 @@ import path from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 import { startSupportAgent } from "../examples/support-agent/agent.ts";
-import { PACKAGE_ROOT, VERSION } from "../server/core/package.ts";
+import { PACKAGE_ROOT, VERSION } from "../server/platform/core/package.ts";
 
 const home = fs.mkdtempSync(path.join(os.tmpdir(), "proofrun-package-"));
 const npm = (cwd: string, ...args: string[]) => execFileSync("npm", [...args, "--loglevel=error"], { cwd });

@@ -1,7 +1,7 @@
 // Writes schema.graphql from the Pothos schema. With --check, it fails instead if the file would change.
 import fs from "node:fs";
 import { printSchema } from "graphql";
-import { schema } from "../server/graphql/schema.ts";
+import { schema } from "../server/api/graphql/schema/index.ts";
 
 const file = new URL("../schema.graphql", import.meta.url);
 const printed = `${printSchema(schema)}\n`;

@@ -1,17 +1,17 @@
 import type { Logger } from "pino";
-import { admission } from "./access/admission.ts";
-import { type App, type AppOptions, openApp } from "./app.ts";
-import { keptSecret } from "./core/data-dir.ts";
-import { type Running, startInOrder } from "./core/running.ts";
-import type { Settings } from "./core/settings.ts";
-import { serveSockets } from "./graphql/transport/sockets.ts";
-import { createGraphql } from "./graphql/transport/yoga.ts";
-import { listen } from "./http/listen.ts";
-import { serverRoutes, workerRoutes } from "./http/routes.ts";
-import { startUpkeep } from "./jobs/upkeep.ts";
-import { startWorker } from "./jobs/worker.ts";
-import { requireMatchingKey, syncEnvironmentModel } from "./models/environment.ts";
-import { ensureDefaultWorkspace } from "./workspaces/workspaces.ts";
+import { admission } from "./api/access/admission.ts";
+import { serveSockets } from "./api/graphql/transport/sockets.ts";
+import { createGraphql } from "./api/graphql/transport/yoga.ts";
+import { listen } from "./api/http/listen.ts";
+import { serverRoutes, workerRoutes } from "./api/http/routes.ts";
+import { type App, type AppOptions, openApp } from "./domain/app.ts";
+import { requireMatchingKey, syncEnvironmentModel } from "./domain/models/environment.ts";
+import { ensureDefaultWorkspace } from "./domain/workspaces/workspaces.ts";
+import { keptSecret } from "./platform/core/data-dir.ts";
+import { type Running, startInOrder } from "./platform/core/running.ts";
+import type { Settings } from "./platform/core/settings.ts";
+import { startUpkeep } from "./worker/upkeep.ts";
+import { startWorker } from "./worker/worker.ts";
 
 export interface Started extends Running {
   app: App;

@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import pg from "pg";
-import { keptSecret } from "../../server/core/data-dir.ts";
-import { openCluster } from "../../server/db/cluster.ts";
-import { choosePort, runningPort, startServer, urlOf } from "../../server/db/postmaster.ts";
-import { retrying } from "../../server/db/retry.ts";
+import { keptSecret } from "../../server/platform/core/data-dir.ts";
+import { openCluster } from "../../server/platform/db/cluster.ts";
+import { choosePort, runningPort, startServer, urlOf } from "../../server/platform/db/postmaster.ts";
+import { retrying } from "../../server/platform/db/retry.ts";
 
 /** The Postgres in a scenario's own data directory, as its administrator sees it. */
 export interface Postgres {

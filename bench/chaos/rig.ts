@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { startInOrder } from "../../server/core/running.ts";
+import { startInOrder } from "../../server/platform/core/running.ts";
 import { type Api, apiAt } from "../../test/support/api.ts";
 import { keepLedger } from "./ledger.ts";
 import { type Postgres, startPostgres } from "./postgres.ts";

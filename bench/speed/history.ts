@@ -1,6 +1,6 @@
 import pg from "pg";
 import { v7 as uuid } from "uuid";
-import { startEmbedded } from "../../server/db/embedded.ts";
+import { startEmbedded } from "../../server/platform/db/embedded.ts";
 import { addAgent, runAll, withNewServer } from "./proofrun.ts";
 import { atMost, median, timed, type Workload } from "./workload.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { chunks } from "../../server/core/batch.ts";
+import { chunks } from "../../server/platform/core/batch.ts";
 import { type Api, apiAt } from "../../test/support/api.ts";
 import { inTemporaryFolder, type Measured, spawnMeasured } from "./process.ts";
 import { CONCURRENCY, EXPECTED, questions, RUBRIC } from "./workload.ts";

@@ -5,7 +5,7 @@ import { graphql } from "../generated/index.ts";
 import { count, score as formatScore, words } from "../ui/format.ts";
 import { Disclosure, Well } from "../ui/labelled.tsx";
 import { Status } from "../ui/status.tsx";
-import { outcomeOf } from "./score-chips.tsx";
+import { scoreStatus } from "./score-chips.tsx";
 
 graphql(`
   fragment ScoreCard on Score {
@@ -25,7 +25,7 @@ export function ScoreCard({ score }: { score: ScoreCardFragment }): ReactNode {
           <Text fw={600} truncate>
             {metric}
           </Text>
-          <Status status={outcomeOf(score)} />
+          <Status status={scoreStatus(score)} />
         </Group>
         <Group gap={6} align="baseline">
           <Text size="xl" fw={600} lh={1.1} className="figure">

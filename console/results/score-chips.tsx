@@ -13,7 +13,7 @@ export function metricName({ metric, step }: { metric: string; step: string | nu
   return step ? `${metric} at ${step}` : metric;
 }
 
-export function outcomeOf({ status, passed }: Score): string {
+export function scoreStatus({ status, passed }: Score): string {
   if (status !== "SCORED") return status;
   return passed ? "PASSED" : "FAILED";
 }
@@ -27,7 +27,7 @@ export function ScoreChips({ scores, wraps }: { scores: Score[]; wraps?: boolean
       {shown.map((each) => (
         <span key={metricName(each)}>
           {each.metric}{" "}
-          <Text span inherit fw={600} c={each.status === "SKIPPED" ? undefined : colorOf(outcomeOf(each))}>
+          <Text span inherit fw={600} c={each.status === "SKIPPED" ? undefined : colorOf(scoreStatus(each))}>
             {each.status === "ERRORED" ? "error" : score(each.value)}
           </Text>
         </span>

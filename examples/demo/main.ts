@@ -1,11 +1,11 @@
 // `npm run demo`: a server, the example support agent, and something to look at. Running it again duplicates nothing.
-import { createClient } from "../../server/cli/client.ts";
-import { signalled } from "../../server/cli/signals.ts";
-import { messageOf, SetupError } from "../../server/core/errors.ts";
-import { createLog } from "../../server/core/log.ts";
-import { startInOrder } from "../../server/core/running.ts";
-import { readSettings } from "../../server/core/settings.ts";
-import { ENVIRONMENT_MODEL_ID } from "../../server/models/environment.ts";
+import { createClient } from "../../server/cli/client/client.ts";
+import { signalled } from "../../server/cli/terminal/signals.ts";
+import { ENVIRONMENT_MODEL_ID } from "../../server/domain/models/environment.ts";
+import { messageOf, SetupError } from "../../server/platform/core/errors.ts";
+import { createLog } from "../../server/platform/core/log.ts";
+import { startInOrder } from "../../server/platform/core/running.ts";
+import { readSettings } from "../../server/platform/core/settings.ts";
 import { start } from "../../server/start.ts";
 import { startSupportAgent } from "../support-agent/agent.ts";
 import { proposeWorseVersion, testAgentOnModel, testSupportAgent } from "./tour.ts";

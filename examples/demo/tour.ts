@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Client } from "../../server/cli/client.ts";
+import type { Client } from "../../server/cli/client/client.ts";
 import type { CreateAgentInput } from "../../server/cli/generated/graphql.ts";
 import { outcomeOf } from "../../server/cli/reports/outcome.ts";
 import { printReport } from "../../server/cli/reports/terminal.ts";

@@ -1,10 +1,10 @@
 import { writeFile } from "node:fs/promises";
 import { Command, Option } from "commander";
-import { FILE_FORMATS, type FileFormat, formatOf } from "../case-files/file-formats.ts";
-import { messageOf, SetupError } from "../core/errors.ts";
-import type { Client } from "./client.ts";
+import { FILE_FORMATS, type FileFormat, formatOf } from "../domain/files/case-files/file-formats.ts";
+import { messageOf, SetupError } from "../platform/core/errors.ts";
+import type { Client } from "./client/client.ts";
 import { graphql } from "./generated/index.ts";
-import { printable } from "./print.ts";
+import { printable } from "./terminal/print.ts";
 
 const EXPORT_CASES = graphql(`
   query ExportTestCases($targetId: ID, $suiteId: ID, $format: FileFormat!, $tag: String) {
@@ -47,7 +47,7 @@ async function exportFile(path: string | undefined, flags: Flags): Promise<void>
   const toTerminal = !path && process.stdout.isTTY;
   if (toTerminal && format === "xlsx") throw new SetupError("A workbook is not text. Name a file to write it to.");
 
-  const { withServer } = await import("./connect.ts");
+  const { withServer } = await import("./client/connect.ts");
   const bytes = await withServer({ worker: false }, (client) => fetchFile(client, flags, format));
   if (!path) return void process.stdout.write(toTerminal ? printable(bytes.toString()) : bytes);
   await writeFile(path, bytes).catch((error) => {

@@ -1,12 +1,12 @@
 import { readFile, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
-import { requireImportable } from "../case-files/problems.ts";
-import { messageOf, SetupError } from "../core/errors.ts";
+import { requireImportable } from "../domain/files/case-files/formats/problems.ts";
+import { messageOf, SetupError } from "../platform/core/errors.ts";
 import type { ColumnMappingInput, ImportTestCasesMutation } from "./generated/graphql.ts";
 import { graphql } from "./generated/index.ts";
-import { repeated } from "./options.ts";
-import { print, table } from "./print.ts";
+import { repeated } from "./terminal/options.ts";
+import { print, table } from "./terminal/print.ts";
 
 const IMPORT = graphql(`
   mutation ImportTestCases($input: ImportTestCasesInput!) {
@@ -49,7 +49,10 @@ async function importFile(file: string, { target, suite, map, sheet, metric, dry
   if (!target === !suite) throw new SetupError("Say where the cases go, with either --target ID or --suite ID.");
   const content = { fileName: basename(file), base64: await base64Of(file) };
   const input = { targetId: target, suiteId: suite, ...content, mapping: map, sheet, defaultMetrics: metric, dryRun };
-  const [{ withServer }, { ApiError }] = await Promise.all([import("./connect.ts"), import("./client.ts")]);
+  const [{ withServer }, { ApiError }] = await Promise.all([
+    import("./client/connect.ts"),
+    import("./client/client.ts"),
+  ]);
   try {
     const { importTestCases } = await withServer({ worker: false }, (client) => client.request(IMPORT, { input }));
     print(json, importTestCases, report(importTestCases));

@@ -1,14 +1,14 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
-import { Refusal, SetupError } from "../core/errors.ts";
-import { VERSION } from "../core/package.ts";
-import { evalCommand } from "./eval.ts";
+import { Refusal, SetupError } from "../platform/core/errors.ts";
+import { VERSION } from "../platform/core/package.ts";
+import { evalCommand } from "./eval/command.ts";
 import { exportCommand } from "./export.ts";
 import { importCommand } from "./import.ts";
 import { mcpCommand } from "./mcp.ts";
-import { metricCommand } from "./metric.ts";
-import { printable } from "./print.ts";
-import { serveCommand, workerCommand } from "./serve.ts";
+import { metricCommand } from "./metric/command.ts";
+import { serveCommand, workerCommand } from "./serve/command.ts";
+import { printable } from "./terminal/print.ts";
 import { tokenCommand } from "./token.ts";
 
 /** Exit code 1 is kept for a verdict, so that a script can tell "it failed" from "could not tell". */

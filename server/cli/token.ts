@@ -1,7 +1,7 @@
 import { Command } from "commander";
-import { SCOPES } from "../workspaces/scopes.ts";
+import { SCOPES } from "../domain/workspaces/scopes.ts";
 import { graphql } from "./generated/index.ts";
-import { print } from "./print.ts";
+import { print } from "./terminal/print.ts";
 
 const CREATE_TOKEN = graphql(`
   mutation CreateToken($input: CreateTokenInput!) {
@@ -16,7 +16,7 @@ export function tokenCommand(): Command {
     .option("--scope <scopes...>", `what it may do, all unless given: ${SCOPES.join(", ")}`)
     .option("--json", "print JSON")
     .action(async (name: string, { scope = SCOPES, json }: { scope?: readonly string[]; json?: boolean }) => {
-      const { withServer } = await import("./connect.ts");
+      const { withServer } = await import("./client/connect.ts");
       const input = { name, scopes: scope.flatMap((each) => each.split(",")) };
       const { createToken } = await withServer({ worker: false }, (client) => client.request(CREATE_TOKEN, { input }));
       print(json, { ...createToken.token, secret: createToken.secret }, [createToken.secret]);

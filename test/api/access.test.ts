@@ -1,6 +1,6 @@
 // Generated from the GraphQL schema, the OpenAPI document and the MCP tool list, so no operation can be left out.
 import { afterAll, describe, expect, test } from "vitest";
-import { SCOPES } from "../../server/workspaces/scopes.ts";
+import { SCOPES } from "../../server/domain/workspaces/scopes.ts";
 import { apiAt } from "../support/api.ts";
 import { furnish } from "../support/furnish.ts";
 import { startHttpServer } from "../support/http-server.ts";

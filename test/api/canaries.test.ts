@@ -72,7 +72,9 @@ describe("a new version under a canary", () => {
 
     await command(api, "makeVersionLive", candidate.version.id);
     expect(await stateOf(api, targetId)).toMatchObject({
-      ...{ live: 2, candidate: null, activation: { cause: "OVERRIDE" } },
+      live: 2,
+      candidate: null,
+      activation: { cause: "OVERRIDE" },
       history: [{ status: "OVERRIDDEN", canaries: [{ status: "REGRESSED" }] }],
     });
   });

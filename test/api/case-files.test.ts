@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, it } from "vitest";
-import { LIMITS } from "../../server/core/limits.ts";
+import { LIMITS } from "../../server/platform/core/limits.ts";
 import type { Api } from "../support/api.ts";
 import { addCases, addHttpAgent, addModel, create, runToEnd } from "../support/arrange.ts";
 import { runProofrun, temporaryFolder } from "../support/process.ts";

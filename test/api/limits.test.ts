@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
 import WebSocket from "ws";
-import { LIMITS } from "../../server/core/limits.ts";
+import { LIMITS } from "../../server/platform/core/limits.ts";
 import { apiAt } from "../support/api.ts";
 import { addCases, create, startRun } from "../support/arrange.ts";
 import { createDatabase } from "../support/database.ts";

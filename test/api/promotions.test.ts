@@ -192,8 +192,12 @@ describe("the record of a promotion", () => {
     await api.graphql("mutation ($id: ID!) { deleteTarget(id: $id) }", { id: targetId });
 
     expect(promotion).toMatchObject({
-      ...{ targetId, targetName: "Support", fromProjectName: "Development", toProjectName: "Production" },
-      ...{ author: "releaser", reason: "Release 12" },
+      targetId,
+      targetName: "Support",
+      fromProjectName: "Development",
+      toProjectName: "Production",
+      author: "releaser",
+      reason: "Release 12",
       targets: [{ risk: "UNCLASSIFIED", gated: true, versionNumber: 1, revision: "abc" }],
     });
     expect(promotion.targets[0].evidence).toEqual({

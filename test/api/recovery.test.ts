@@ -1,14 +1,14 @@
 // Each test plays a worker by hand up to the moment of a fault, and then lets a real one take over.
 import { randomUUID } from "node:crypto";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { createChatClient } from "../../server/chat/client.ts";
-import { newTrail } from "../../server/generation/trail.ts";
-import { announcePresence, rollCall } from "../../server/jobs/presence.ts";
-import { createRecorder } from "../../server/jobs/recorder.ts";
-import { startWorker } from "../../server/jobs/worker.ts";
-import { claimCaseRuns } from "../../server/runs/claim.ts";
-import { inviteWorker } from "../../server/runs/lane.ts";
-import { takeBack } from "../../server/runs/take-back.ts";
+import { inviteWorker } from "../../server/domain/results/runs/lane.ts";
+import { newTrail } from "../../server/engine/generation/trail.ts";
+import { createChatClient } from "../../server/engine/providers/client.ts";
+import { claimCaseRuns } from "../../server/worker/case-runs/claim.ts";
+import { createRecorder } from "../../server/worker/case-runs/recorder.ts";
+import { takeBack } from "../../server/worker/case-runs/take-back.ts";
+import { announcePresence, rollCall } from "../../server/worker/presence.ts";
+import { startWorker } from "../../server/worker/worker.ts";
 import { addCases, addHttpAgent, addModel, create, finished, readRun, startRun } from "../support/arrange.ts";
 import { modelError } from "../support/model-server.ts";
 import { serverForFile } from "../support/server.ts";

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { applyRetention } from "../../server/retention/retention.ts";
+import { applyRetention } from "../../server/worker/retention.ts";
 import type { Api } from "../support/api.ts";
 import { addCases, addHttpAgent, create, runToEnd, update } from "../support/arrange.ts";
 import { serverForFile, startServer } from "../support/server.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished } from "vitest";
-import { runDueSuite } from "../../server/suites/schedule.ts";
+import { runDueSuite } from "../../server/domain/lifecycle/runs/schedule.ts";
 import type { Api } from "../support/api.ts";
 import { addCases, create, update } from "../support/arrange.ts";
 import { serverForFile, startServer } from "../support/server.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { ENVIRONMENT_MODEL_ID } from "../../server/models/environment.ts";
+import { ENVIRONMENT_MODEL_ID } from "../../server/domain/models/environment.ts";
 import { type Api, apiAt } from "../support/api.ts";
 import { addCases, addHttpAgent, addModel, create, finished, startRun, update } from "../support/arrange.ts";
 import { createDatabase, sql } from "../support/database.ts";

@@ -20,9 +20,19 @@ describe("a suite's policy", () => {
     const id = await create(api, "Suite", { name: "Support answer quality" });
 
     expect(await readSuite(api, id, POLICY)).toEqual({
-      ...{ name: "Support answer quality", slug: "support-answer-quality", description: null, status: "ACTIVE" },
-      ...{ targetId: null, rubricType: "COMPOSITE", passThreshold: 80, trials: 1, lastScheduledAt: null },
-      ...{ scheduleEnabled: false, scheduleIntervalMinutes: 1440, canaryEnabled: false, canaryMaxRegression: 5 },
+      name: "Support answer quality",
+      slug: "support-answer-quality",
+      description: null,
+      status: "ACTIVE",
+      targetId: null,
+      rubricType: "COMPOSITE",
+      passThreshold: 80,
+      trials: 1,
+      lastScheduledAt: null,
+      scheduleEnabled: false,
+      scheduleIntervalMinutes: 1440,
+      canaryEnabled: false,
+      canaryMaxRegression: 5,
     });
   });
 

@@ -34,8 +34,22 @@ export async function furnish(api: Api, { modelUrl, url }: { modelUrl: string; u
   const promotion = (await mutate(`promoteTarget(input: { targetId: "${agent}", projectId: "${project}" }) { id }`)).id;
 
   return {
-    ...{ version: versionOf("AGENT"), teamVersion: versionOf("TEAM"), workflowVersion: versionOf("WORKFLOW") },
-    ...{ project, token, webhook, delivery, model, agent, team, workflow, testCase, suite, promotion },
-    ...{ run: run.id, suiteRun: suiteRun.id, caseRun },
+    version: versionOf("AGENT"),
+    teamVersion: versionOf("TEAM"),
+    workflowVersion: versionOf("WORKFLOW"),
+    project,
+    token,
+    webhook,
+    delivery,
+    model,
+    agent,
+    team,
+    workflow,
+    testCase,
+    suite,
+    promotion,
+    run: run.id,
+    suiteRun: suiteRun.id,
+    caseRun,
   };
 }

@@ -1,5 +1,5 @@
-import type { ModelSettings } from "../../server/chat/types.ts";
-import type { JsonObject } from "../../server/core/json.ts";
+import type { ModelSettings } from "../../server/engine/providers/types.ts";
+import type { JsonObject } from "../../server/platform/core/json.ts";
 import {
   type HttpReply,
   type RawReply,

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import type { TestProject } from "vitest/node";
-import { startEmbedded } from "../../server/db/embedded.ts";
+import { startEmbedded } from "../../server/platform/db/embedded.ts";
 
 declare module "vitest" {
   interface ProvidedContext {

@@ -1,7 +1,7 @@
 import { afterAll } from "vitest";
-import { scaledRetries } from "../../server/chat/retries.ts";
-import { createLog } from "../../server/core/log.ts";
-import { readSettings } from "../../server/core/settings.ts";
+import { scaledRetries } from "../../server/engine/providers/retries.ts";
+import { createLog } from "../../server/platform/core/log.ts";
+import { readSettings } from "../../server/platform/core/settings.ts";
 import { start } from "../../server/start.ts";
 import { apiAt } from "./api.ts";
 import { createDatabase } from "./database.ts";

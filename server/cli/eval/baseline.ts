@@ -1,6 +1,6 @@
-import { ApiError, type Client } from "../client.ts";
-import type { Labels } from "../eval.ts";
+import { ApiError, type Client } from "../client/client.ts";
 import { graphql } from "../generated/index.ts";
+import type { Labels } from "./command.ts";
 
 const BY_ID = graphql(`query BaselineById($id: ID!) { run(id: $id) { id status } }`);
 const BY_LABELS = graphql(`

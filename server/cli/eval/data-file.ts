@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
-import { locate } from "../../case-files/locate.ts";
-import { issueAt } from "../../case-files/problems.ts";
-import { type CaseFile, readCases } from "../../case-files/read-cases.ts";
-import { NOT_IMPORTED } from "../../case-files/to-case.ts";
-import { type FieldIssue, messageOf, Refusal } from "../../core/errors.ts";
-import type { DataFile } from "../../suite-files/schema.ts";
+import { issueAt } from "../../domain/files/case-files/formats/problems.ts";
+import { locate } from "../../domain/files/case-files/locate.ts";
+import { type CaseFile, readCases } from "../../domain/files/case-files/read-cases.ts";
+import { NOT_IMPORTED } from "../../domain/files/case-files/to-case.ts";
+import type { DataFile } from "../../domain/files/suite-files/schema.ts";
+import { type FieldIssue, messageOf, Refusal } from "../../platform/core/errors.ts";
 import { mistakes, type Source } from "./source.ts";
 
 /** One case, and how to place an issue whose field is a path within it. */

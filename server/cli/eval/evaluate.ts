@@ -1,16 +1,16 @@
-import { SetupError } from "../../core/errors.ts";
-import type { Client } from "../client.ts";
-import { withServer } from "../connect.ts";
-import type { EvalFlags } from "../eval.ts";
+import { SetupError } from "../../platform/core/errors.ts";
+import type { Client } from "../client/client.ts";
+import { withServer } from "../client/connect.ts";
 import { graphql } from "../generated/index.ts";
-import { EXIT_CODES, outcomeOf, type Report } from "../reports/outcome.ts";
+import { commandOutcome, EXIT_CODES, type Report } from "../reports/outcome.ts";
 import { printReport } from "../reports/terminal.ts";
 import { oneLine } from "../reports/words.ts";
 import { readComparison } from "../runs/comparison.ts";
 import { followRun } from "../runs/follow.ts";
 import { readResults, redacted } from "../runs/results.ts";
-import { signalled } from "../signals.ts";
+import { signalled } from "../terminal/signals.ts";
 import { findBaseline, noBaseline } from "./baseline.ts";
+import type { EvalFlags } from "./command.ts";
 import { type LoadedSuite, loadSuite } from "./load.ts";
 import { openReports } from "./report-files.ts";
 import { startSuite } from "./start.ts";
@@ -59,7 +59,7 @@ async function run(client: Client, suite: LoadedSuite, flags: EvalFlags, signal:
   return {
     ...results,
     comparison,
-    outcome: outcomeOf(results.run, baseline ? { comparison, maxRegression } : undefined),
+    outcome: commandOutcome(results.run, baseline ? { comparison, maxRegression } : undefined),
   };
 }
 

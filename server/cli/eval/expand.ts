@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { type FieldIssue, messageOf } from "../../core/errors.ts";
-import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
+import { type FieldIssue, messageOf } from "../../platform/core/errors.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../platform/core/json.ts";
 import type { Source } from "./source.ts";
 
 const PART = String.raw`target(\.(members|steps)\.\d+)*`;

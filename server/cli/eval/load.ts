@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, join } from "node:path";
-import type { FieldIssue, SetupError } from "../../core/errors.ts";
-import { check } from "../../core/input.ts";
-import { suiteFileInput } from "../../suite-files/schema.ts";
+import { suiteFileInput } from "../../domain/files/suite-files/schema.ts";
+import type { FieldIssue, SetupError } from "../../platform/core/errors.ts";
+import { check } from "../../platform/core/input.ts";
 import type { PlacedCase } from "./data-file.ts";
 import { expand } from "./expand.ts";
 import { mistakes, readSource } from "./source.ts";
@@ -64,7 +64,10 @@ export async function loadSuite(path: string, environment = process.env): Promis
   }
 
   return {
-    ...{ name: checked.value.name, secrets, notes, paths: [path, ...paths] },
+    name: checked.value.name,
+    secrets,
+    notes,
+    paths: [path, ...paths],
     file: { ...value, cases: cases.map(({ fields }) => fields) },
     explain: (issues) => mistakes(issues.map(place)),
   };

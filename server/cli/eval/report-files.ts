@@ -1,11 +1,11 @@
 import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { messageOf, SetupError } from "../../core/errors.ts";
-import type { EvalFlags } from "../eval.ts";
+import { messageOf, SetupError } from "../../platform/core/errors.ts";
 import { jsonReport } from "../reports/json.ts";
 import { junitReport } from "../reports/junit.ts";
 import { markdownReport } from "../reports/markdown.ts";
 import type { Report } from "../reports/outcome.ts";
+import type { EvalFlags } from "./command.ts";
 
 const FORMATS = { junit: junitReport, json: jsonReport, markdown: markdownReport };
 

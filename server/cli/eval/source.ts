@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { isMap, isScalar, isSeq } from "yaml";
-import { parseYaml, type YamlDocument } from "../../case-files/formats/yaml.ts";
-import { type FieldIssue, messageOf, Refusal, SetupError } from "../../core/errors.ts";
-import { isJsonObject, type JsonObject } from "../../core/json.ts";
+import { parseYaml, type YamlDocument } from "../../domain/files/case-files/formats/yaml.ts";
+import { type FieldIssue, messageOf, Refusal, SetupError } from "../../platform/core/errors.ts";
+import { isJsonObject, type JsonObject } from "../../platform/core/json.ts";
 
 /** A suite file as it was written. Fields are dotted paths, as in a `FieldIssue`. */
 export interface Source {

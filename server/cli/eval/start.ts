@@ -1,9 +1,9 @@
-import { SetupError } from "../../core/errors.ts";
-import { ApiError, type Client } from "../client.ts";
-import type { EvalFlags } from "../eval.ts";
+import { SetupError } from "../../platform/core/errors.ts";
+import { ApiError, type Client } from "../client/client.ts";
 import type { RunSuiteFileMutation } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { counted } from "../reports/words.ts";
+import type { EvalFlags } from "./command.ts";
 import type { LoadedSuite } from "./load.ts";
 
 const RUN_SUITE_FILE = graphql(`

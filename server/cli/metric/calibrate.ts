@@ -1,5 +1,5 @@
-import { type Agreement, type Calibration, calibrationOf, type Judged } from "../../judging/calibration.ts";
-import { judgeLine, print, table } from "../print.ts";
+import { type Agreement, type Calibration, calibrationOf, type Judged } from "../../engine/judging/calibration.ts";
+import { judgeLine, print, table } from "../terminal/print.ts";
 import { readLabelled } from "./labelled.ts";
 import { type ScoringFlags, withScorer } from "./scorer.ts";
 

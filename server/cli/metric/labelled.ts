@@ -1,11 +1,11 @@
-import { ANSWER_NAMES, FIELD_NAMES, isKnownColumn, plainName } from "../../case-files/columns.ts";
-import { quoted } from "../../case-files/problems.ts";
-import { type FileRecord, readRecords } from "../../case-files/records.ts";
-import { asList, asText, asToolCall, BadValue, decoded } from "../../case-files/values.ts";
-import { Refusal, SetupError } from "../../core/errors.ts";
-import type { Json } from "../../core/json.ts";
-import { listed } from "../../judging/metric.ts";
-import type { Sample } from "../../judging/plugin.ts";
+import { ANSWER_NAMES, FIELD_NAMES, isKnownColumn, plainName } from "../../domain/files/case-files/columns.ts";
+import { quoted } from "../../domain/files/case-files/formats/problems.ts";
+import { type FileRecord, readRecords } from "../../domain/files/case-files/records.ts";
+import { asList, asText, asToolCall, BadValue, decoded } from "../../domain/files/case-files/values.ts";
+import { listed } from "../../engine/judging/metric.ts";
+import type { Sample } from "../../engine/judging/plugin.ts";
+import { Refusal, SetupError } from "../../platform/core/errors.ts";
+import type { Json } from "../../platform/core/json.ts";
 import { checkSample, readNamedFile } from "./samples.ts";
 
 export interface LabelledSample {

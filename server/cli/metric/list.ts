@@ -1,5 +1,5 @@
-import { isJsonObject } from "../../core/json.ts";
-import { print, table } from "../print.ts";
+import { isJsonObject } from "../../platform/core/json.ts";
+import { print, table } from "../terminal/print.ts";
 import { type PluginFlags, withMetrics } from "./scorer.ts";
 
 export async function listMetrics(flags: PluginFlags): Promise<void> {

@@ -1,10 +1,10 @@
 import { readFile } from "node:fs/promises";
 import { z } from "zod";
-import { caseContentInput } from "../../cases/input.ts";
-import { messageOf, SetupError } from "../../core/errors.ts";
-import { type Checked, check, json, text } from "../../core/input.ts";
-import type { Sample } from "../../judging/plugin.ts";
-import { sampleOf } from "../../judging/sample.ts";
+import { caseContentInput } from "../../domain/catalog/content/input.ts";
+import type { Sample } from "../../engine/judging/plugin.ts";
+import { sampleOf } from "../../engine/judging/sample.ts";
+import { messageOf, SetupError } from "../../platform/core/errors.ts";
+import { type Checked, check, json, text } from "../../platform/core/input.ts";
 
 const { history, expectedOutput, context, rubric, expectedToolCalls, expectedStatus } = caseContentInput.shape;
 

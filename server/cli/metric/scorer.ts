@@ -1,17 +1,17 @@
 import { z } from "zod";
-import { metricChoiceInput } from "../../cases/input.ts";
-import { createChatClient } from "../../chat/client.ts";
-import type { ModelSettings } from "../../chat/types.ts";
-import { messageOf, SetupError } from "../../core/errors.ts";
-import { check, concurrency, httpUrl, jsonObject } from "../../core/input.ts";
-import { readSettings } from "../../core/settings.ts";
-import { TimeLimit } from "../../core/time-limit.ts";
-import { listed } from "../../judging/metric.ts";
-import type { Sample } from "../../judging/plugin.ts";
-import { loadMetrics, type MetricRegistry } from "../../judging/registry.ts";
-import { needsJudge, scoreSample } from "../../judging/score.ts";
-import type { Score } from "../../judging/types.ts";
-import { createOutbound } from "../../outbound/outbound.ts";
+import { metricChoiceInput } from "../../domain/catalog/content/input.ts";
+import { listed } from "../../engine/judging/metric.ts";
+import type { Sample } from "../../engine/judging/plugin.ts";
+import { needsJudge, scoreSample } from "../../engine/judging/score.ts";
+import type { MetricRegistry, Score } from "../../engine/judging/types.ts";
+import { loadMetrics } from "../../engine/metrics/registry.ts";
+import { createChatClient } from "../../engine/providers/client.ts";
+import type { ModelSettings } from "../../engine/providers/types.ts";
+import { messageOf, SetupError } from "../../platform/core/errors.ts";
+import { check, concurrency, httpUrl, jsonObject } from "../../platform/core/input.ts";
+import { readSettings } from "../../platform/core/settings.ts";
+import { TimeLimit } from "../../platform/core/time-limit.ts";
+import { createOutbound } from "../../platform/outbound/outbound.ts";
 
 export interface PluginFlags {
   plugin?: string[];

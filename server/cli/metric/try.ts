@@ -1,12 +1,12 @@
 import { parse } from "yaml";
-import { messageOf, SetupError } from "../../core/errors.ts";
-import { patched } from "../../core/input.ts";
-import { isJsonObject } from "../../core/json.ts";
-import { listed } from "../../judging/metric.ts";
-import { outcomeOf } from "../../judging/outcome.ts";
-import { quote } from "../../judging/reasons.ts";
-import type { Score } from "../../judging/types.ts";
-import { judgeLine, print, table } from "../print.ts";
+import { listed } from "../../engine/judging/metric.ts";
+import { caseOutcome } from "../../engine/judging/outcome.ts";
+import { quote } from "../../engine/judging/reasons.ts";
+import type { Score } from "../../engine/judging/types.ts";
+import { messageOf, SetupError } from "../../platform/core/errors.ts";
+import { patched } from "../../platform/core/input.ts";
+import { isJsonObject } from "../../platform/core/json.ts";
+import { judgeLine, print, table } from "../terminal/print.ts";
 import { checkSample, readNamedFile } from "./samples.ts";
 import { type ScoringFlags, withScorer } from "./scorer.ts";
 
@@ -30,7 +30,7 @@ export async function tryMetric(name: string, flags: TryFlags): Promise<void> {
 
   const score = await withScorer(name, flags, (score) => score(sample.value));
   print(flags.json, score, [...linesOf(score), ...judgeLine(score.judgeModel, score.usage)]);
-  process.exitCode = EXIT_CODES[outcomeOf([score]).status];
+  process.exitCode = EXIT_CODES[caseOutcome([score]).status];
 }
 
 async function readSample(file: string): Promise<object> {

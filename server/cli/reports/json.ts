@@ -4,7 +4,9 @@ import { EXIT_CODES, type Report } from "./outcome.ts";
 export function jsonReport({ outcome, run, comparison, caseRuns }: Report): string {
   const cases = comparison && { brokenCases: comparison.brokenCases.nodes, fixedCases: comparison.fixedCases.nodes };
   const report = {
-    ...{ ...outcome, exitCode: EXIT_CODES[outcome.verdict], run },
+    ...outcome,
+    exitCode: EXIT_CODES[outcome.verdict],
+    run,
     comparison: comparison && { ...comparison, ...cases },
     caseRuns,
   };

@@ -1,4 +1,4 @@
-import { dropVerdict, reachesThreshold } from "../../runs/verdict.ts";
+import { dropVerdict, reachesThreshold } from "../../domain/results/runs/verdict.ts";
 import type { Comparison } from "../runs/comparison.ts";
 import type { Results, RunResult } from "../runs/results.ts";
 import { counted, rounded } from "./words.ts";
@@ -25,7 +25,7 @@ export interface Gate {
 }
 
 /** A pass needs the run to pass, and the baseline, if one was asked for, to show that it is not too much worse. */
-export function outcomeOf(run: RunResult, gate?: Gate): Outcome {
+export function commandOutcome(run: RunResult, gate?: Gate): Outcome {
   const own = ofRun(run);
   if (!gate || own.verdict === "CANCELLED") return own;
   const against = ofGate(gate);

@@ -1,5 +1,5 @@
 import type { Screen } from "../runs/progress.ts";
-import { type Paint, paintFor } from "../style.ts";
+import { type Paint, paintFor } from "../terminal/print.ts";
 import { EXIT_CODES, type Report } from "./outcome.ts";
 import { caseTitle, comparisonRows, errorGroups, figures, metricRows, oneLine, shortfalls, some } from "./words.ts";
 

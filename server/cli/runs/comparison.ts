@@ -1,7 +1,7 @@
-import type { Client } from "../client.ts";
+import type { Client } from "../client/client.ts";
+import { persist } from "../client/persist.ts";
 import type { CompareWithBaselineQuery } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
-import { persist } from "./persist.ts";
 
 const COMPARE = graphql(`
   query CompareWithBaseline($baselineId: ID!, $candidateId: ID!) {

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Client } from "../client.ts";
+import type { Client } from "../client/client.ts";
+import { persist } from "../client/persist.ts";
+import { subscribe } from "../client/subscribe.ts";
 import type { ProgressFragment } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
-import { persist } from "./persist.ts";
 import { createProgress } from "./progress.ts";
-import { subscribe } from "./subscribe.ts";
 
 graphql(`
   fragment Progress on Run { status waitingReason counts { total pending passed failed errored cancelled } }

@@ -1,5 +1,5 @@
 import type { ProgressFragment } from "../generated/graphql.ts";
-import { type Paint, paintFor } from "../style.ts";
+import { type Paint, paintFor } from "../terminal/print.ts";
 
 export interface Progress {
   show(run: ProgressFragment): void;

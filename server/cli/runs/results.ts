@@ -1,5 +1,6 @@
-import { scrub } from "../../outbound/secrets.ts";
-import type { Client } from "../client.ts";
+import { scrub } from "../../platform/outbound/secrets.ts";
+import type { Client } from "../client/client.ts";
+import { persist } from "../client/persist.ts";
 import type {
   CaseResultFragment,
   CaseResultsQueryVariables,
@@ -7,7 +8,6 @@ import type {
   RunResultFragment,
 } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
-import { persist } from "./persist.ts";
 
 graphql(`
   fragment RunResult on Run {

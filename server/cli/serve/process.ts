@@ -1,8 +1,8 @@
 import { setFlagsFromString } from "node:v8";
-import { createLog } from "../../core/log.ts";
-import { readSettings } from "../../core/settings.ts";
+import { createLog } from "../../platform/core/log.ts";
+import { readSettings } from "../../platform/core/settings.ts";
 import { type Started, type StartOptions, start } from "../../start.ts";
-import { signalled } from "../signals.ts";
+import { signalled } from "../terminal/signals.ts";
 
 export function serve({ worker }: { worker: boolean }): Promise<void> {
   const options = { api: true, worker, asServer: true };

@@ -47,7 +47,8 @@ describe("proofrun eval", () => {
     expect(read("out/junit.xml")).toContain('<testsuites name="Checks" tests="4" failures="2" errors="1"');
     expect(read("r.md")).toContain("## ❌ Checks: failed");
     expect(JSON.parse(read("r.json"))).toMatchObject({
-      ...{ verdict: "FAILED", exitCode: 1 },
+      verdict: "FAILED",
+      exitCode: 1,
       caseRuns: [{ status: "PASSED" }, { status: "FAILED" }, { status: "ERRORED" }],
     });
   });

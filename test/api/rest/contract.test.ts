@@ -23,8 +23,14 @@ async function furnished() {
   const testCase = await post(`/tests/agents/${agent_id}/test-cases`, CASE);
   const run = await post(`/tests/test-cases/${testCase.id}/run?wait_seconds=60`);
   const ids = {
-    ...{ agent_id, team_id, workflow_id, metric: "GEval", eval_suite_id: suite.id, test_case_id: testCase.id },
-    ...{ run_id: run.id, eval_run_id: run.eval_run_id },
+    agent_id,
+    team_id,
+    workflow_id,
+    metric: "GEval",
+    eval_suite_id: suite.id,
+    test_case_id: testCase.id,
+    run_id: run.id,
+    eval_run_id: run.eval_run_id,
   };
   const request = ({ operationId, path }) => ({
     url: path.replace(/\{(\w+)\}/, (_, name) => ids[name]),

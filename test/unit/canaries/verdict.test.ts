@@ -1,12 +1,15 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { canaryVerdict } from "../../../server/canaries/verdict.ts";
+import { canaryVerdict } from "../../../server/domain/gates/canaries/verdict.ts";
 
 const NO_MISS = { failed: 0, errored: 0 };
 
 function statusOf([passedBefore, unjudged], [passed, errored], policy = {}, mustPass = NO_MISS) {
   return canaryVerdict({
-    ...{ total: 100, passThreshold: 80, maxRegression: 5, ...policy },
+    total: 100,
+    passThreshold: 80,
+    maxRegression: 5,
+    ...policy,
     baseline: { passed: passedBefore, unjudged },
     candidate: { passed, errored, mustPass },
   }).status;

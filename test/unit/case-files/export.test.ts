@@ -1,12 +1,12 @@
 import { read as readXlsx } from "@e965/xlsx";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { FILE_FORMATS } from "../../../server/case-files/file-formats.ts";
-import { readRecords } from "../../../server/case-files/records.ts";
-import { writeCases } from "../../../server/case-files/write-cases.ts";
-import { type CaseResult, writeResults } from "../../../server/case-files/write-results.ts";
-import { type TestCaseFields, testCaseInput } from "../../../server/cases/input.ts";
-import { NO_USAGE } from "../../../server/core/usage.ts";
+import { type TestCaseFields, testCaseInput } from "../../../server/domain/catalog/content/input.ts";
+import { FILE_FORMATS } from "../../../server/domain/files/case-files/file-formats.ts";
+import { readRecords } from "../../../server/domain/files/case-files/records.ts";
+import { writeCases } from "../../../server/domain/files/case-files/write-cases.ts";
+import { type CaseResult, writeResults } from "../../../server/domain/files/case-files/write-results.ts";
+import { NO_USAGE } from "../../../server/platform/core/usage.ts";
 import { read, refusalOf } from "./files.ts";
 
 const AWKWARD = [
@@ -89,8 +89,19 @@ const result = (output: string): CaseResult => ({
   error: null,
   scores: [
     {
-      ...{ metric: "GEval", metricVersion: "1", threshold: 0.7, step: null, judgeModel: "m", usage: NO_USAGE },
-      ...{ cached: false, status: "SCORED", value: 0.2, passed: false, reason: output, verdicts: [], details: null },
+      metric: "GEval",
+      metricVersion: "1",
+      threshold: 0.7,
+      step: null,
+      judgeModel: "m",
+      usage: NO_USAGE,
+      cached: false,
+      status: "SCORED",
+      value: 0.2,
+      passed: false,
+      reason: output,
+      verdicts: [],
+      details: null,
     },
   ],
 });

@@ -1,8 +1,8 @@
 import { type CellObject, utils, write } from "@e965/xlsx";
-import { type ReadCasesOptions, readCases } from "../../../server/case-files/read-cases.ts";
-import { testCaseInput } from "../../../server/cases/input.ts";
-import { Refusal } from "../../../server/core/errors.ts";
-import { parse } from "../../../server/core/input.ts";
+import { testCaseInput } from "../../../server/domain/catalog/content/input.ts";
+import { type ReadCasesOptions, readCases } from "../../../server/domain/files/case-files/read-cases.ts";
+import { Refusal } from "../../../server/platform/core/errors.ts";
+import { parse } from "../../../server/platform/core/input.ts";
 
 export const lines = (...rows: string[]) => `${rows.join("\n")}\n`;
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { invalidCases } from "../../../server/case-files/locate.ts";
+import { invalidCases } from "../../../server/domain/files/case-files/locate.ts";
 import { lines, read, refusalOf } from "./files.ts";
 
 const jsonl = (...records: unknown[]) => lines(...records.map((record) => JSON.stringify(record)));

@@ -1,7 +1,7 @@
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { describe, expect, it } from "vitest";
-import { readRecords } from "../../../server/case-files/records.ts";
-import { LIMITS } from "../../../server/core/limits.ts";
+import { readRecords } from "../../../server/domain/files/case-files/records.ts";
+import { LIMITS } from "../../../server/platform/core/limits.ts";
 import { lines, read, refusalOf, workbook } from "./files.ts";
 
 const records = (filename: string, content: string | Uint8Array) =>
@@ -81,7 +81,11 @@ describe("values", () => {
       "  f: {zip: 01234, price: 1.50}",
     );
     expect(records("a.yaml", yaml).records[0]?.values).toEqual({
-      ...{ a: "007", b: "1.10", c: "no", d: "2024-01-02", e: 5 },
+      a: "007",
+      b: "1.10",
+      c: "no",
+      d: "2024-01-02",
+      e: 5,
       f: { zip: "01234", price: 1.5 },
     });
   });

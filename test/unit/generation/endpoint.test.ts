@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
-import { templateProblem } from "../../../server/generation/template.ts";
+import { templateProblem } from "../../../server/engine/generation/template.ts";
 import { endless, eventStream, type HttpReply, reset } from "../../support/http-server.ts";
 import { inTurn } from "../../support/model-server.ts";
 import { gate, httpAgent, lines, setUp } from "./setup.ts";

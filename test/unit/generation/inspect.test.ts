@@ -6,7 +6,7 @@ import {
   modelsOf,
   testStepsOf,
   toolsOf,
-} from "../../../server/generation/inspect.ts";
+} from "../../../server/engine/generation/inspect.ts";
 import { modelOn } from "../../support/model-server.ts";
 import { agent, endpoint, httpAgent, team, workflow } from "./setup.ts";
 

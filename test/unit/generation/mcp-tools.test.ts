@@ -2,8 +2,8 @@ import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { ListToolsRequestSchema, type ListToolsResult } from "@modelcontextprotocol/sdk/types.js";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { listMcpTools } from "../../../server/generation/mcp-tools.ts";
-import { createOutbound } from "../../../server/outbound/outbound.ts";
+import { listMcpTools } from "../../../server/engine/generation/mcp-tools.ts";
+import { createOutbound } from "../../../server/platform/outbound/outbound.ts";
 import { endless, type HttpReply, type HttpScript, hang, startHttpServer } from "../../support/http-server.ts";
 
 const outbound = createOutbound({ allowPrivate: true });

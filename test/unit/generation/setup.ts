@@ -1,5 +1,5 @@
 import { onTestFinished } from "vitest";
-import { createGenerator } from "../../../server/generation/generate.ts";
+import { createGenerator } from "../../../server/engine/generation/generate.ts";
 import type {
   Endpoint,
   Generated,
@@ -13,12 +13,12 @@ import type {
   Team,
   TeamMode,
   Workflow,
-} from "../../../server/generation/types.ts";
+} from "../../../server/engine/generation/types.ts";
 import { type HttpScript, startHttpServer } from "../../support/http-server.ts";
 import type { ModelScript } from "../../support/model-server.ts";
-import { limitOf, setUp as setUpChat } from "../chat/setup.ts";
+import { limitOf, setUp as setUpChat } from "../providers/setup.ts";
 
-export { gate, limitOf } from "../chat/setup.ts";
+export { gate, limitOf } from "../providers/setup.ts";
 
 /** A generator, a scripted model and a scripted URL, all stopped when the test ends. */
 export async function setUp(scripts: { model?: ModelScript; http?: HttpScript } = {}) {

@@ -2,12 +2,12 @@ import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { startSupportAgent } from "../../../examples/support-agent/agent.ts";
 import cases from "../../../examples/support-agent/cases.json" with { type: "json" };
 import endpoint from "../../../examples/support-agent/endpoint.json" with { type: "json" };
-import { testCaseInput } from "../../../server/cases/input.ts";
-import { parse } from "../../../server/core/input.ts";
-import { outcomeOf } from "../../../server/judging/outcome.ts";
-import { loadMetrics } from "../../../server/judging/registry.ts";
-import { sampleOf } from "../../../server/judging/sample.ts";
-import { scoreSample } from "../../../server/judging/score.ts";
+import { testCaseInput } from "../../../server/domain/catalog/content/input.ts";
+import { caseOutcome } from "../../../server/engine/judging/outcome.ts";
+import { sampleOf } from "../../../server/engine/judging/sample.ts";
+import { scoreSample } from "../../../server/engine/judging/score.ts";
+import { loadMetrics } from "../../../server/engine/metrics/registry.ts";
+import { parse } from "../../../server/platform/core/input.ts";
 import { httpAgent, limitOf, setUp } from "./setup.ts";
 
 const example = await startSupportAgent({ port: 0 });
@@ -21,7 +21,7 @@ async function notPassing(path: string) {
   for (const testCase of cases.map((given) => parse(testCaseInput, given))) {
     const { answer } = await run(httpAgent(example.url + path, endpoint), testCase);
     const sample = sampleOf({ ...testCase, ...answer, output: answer.output ?? "" });
-    const { status } = outcomeOf(await scoreSample(registry, testCase.metrics, sample, judging));
+    const { status } = caseOutcome(await scoreSample(registry, testCase.metrics, sample, judging));
     if (status !== "PASSED") found.push(`${testCase.key} ${status}`);
   }
   return found;

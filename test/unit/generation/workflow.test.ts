@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
-import { NO_USAGE } from "../../../server/core/usage.ts";
-import type { GenerationContext, Step } from "../../../server/generation/types.ts";
-import type { Score } from "../../../server/judging/types.ts";
+import type { GenerationContext, Step } from "../../../server/engine/generation/types.ts";
+import type { Score } from "../../../server/engine/judging/types.ts";
+import { NO_USAGE } from "../../../server/platform/core/usage.ts";
 import { agent, endpoint, setUp, workflow } from "./setup.ts";
 
 const check: Step = { name: "Check", type: "test", metrics: [], expectedOutput: null, rubric: null };

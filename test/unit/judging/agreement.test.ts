@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { areaUnderCurve, bestThreshold, cohensKappa } from "../../../server/statistics/agreement.ts";
+import { areaUnderCurve, bestThreshold, cohensKappa } from "../../../server/engine/statistics/agreement.ts";
 
 /** The pairs behind a table of counts. */
 const pairsOf = (counts: number[][]) =>

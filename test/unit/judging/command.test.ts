@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeEach, describe, expect, test, vi } from "vitest";
-import { metricCommand } from "../../../server/cli/metric.ts";
+import { metricCommand } from "../../../server/cli/metric/command.ts";
 import { badReply, materialOf, ratingReply } from "../../support/judge-replies.ts";
 import { startModelServer } from "../../support/model-server.ts";
 

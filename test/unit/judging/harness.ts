@@ -1,15 +1,15 @@
 import { afterAll, beforeEach } from "vitest";
-import { createChatClient } from "../../../server/chat/client.ts";
-import { NO_RETRIES } from "../../../server/chat/retries.ts";
-import type { ModelSettings } from "../../../server/chat/types.ts";
-import type { Json, JsonObject } from "../../../server/core/json.ts";
-import { TimeLimit } from "../../../server/core/time-limit.ts";
-import type { Sample } from "../../../server/judging/plugin.ts";
-import { loadMetrics } from "../../../server/judging/registry.ts";
-import { sampleOf } from "../../../server/judging/sample.ts";
-import { scoreSample } from "../../../server/judging/score.ts";
-import type { JudgingContext, MetricChoice, VerdictCache } from "../../../server/judging/types.ts";
-import { createOutbound } from "../../../server/outbound/outbound.ts";
+import type { Sample } from "../../../server/engine/judging/plugin.ts";
+import { sampleOf } from "../../../server/engine/judging/sample.ts";
+import { scoreSample } from "../../../server/engine/judging/score.ts";
+import type { JudgingContext, MetricChoice, VerdictCache } from "../../../server/engine/judging/types.ts";
+import { loadMetrics } from "../../../server/engine/metrics/registry.ts";
+import { createChatClient } from "../../../server/engine/providers/client.ts";
+import { NO_RETRIES } from "../../../server/engine/providers/retries.ts";
+import type { ModelSettings } from "../../../server/engine/providers/types.ts";
+import type { Json, JsonObject } from "../../../server/platform/core/json.ts";
+import { TimeLimit } from "../../../server/platform/core/time-limit.ts";
+import { createOutbound } from "../../../server/platform/outbound/outbound.ts";
 import { goodReply } from "../../support/judge-replies.ts";
 import { modelOn, startModelServer } from "../../support/model-server.ts";
 

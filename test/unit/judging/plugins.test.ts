@@ -2,9 +2,9 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
-import { loadMetrics } from "../../../server/judging/registry.ts";
-import { sampleOf } from "../../../server/judging/sample.ts";
-import { scoreSample } from "../../../server/judging/score.ts";
+import { sampleOf } from "../../../server/engine/judging/sample.ts";
+import { scoreSample } from "../../../server/engine/judging/score.ts";
+import { loadMetrics } from "../../../server/engine/metrics/registry.ts";
 import { judgedMetric, verdictsReply } from "../../support/judge-replies.ts";
 import { choice, errored, memoryCache, scored, startJudging } from "./harness.ts";
 

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { outcomeOf } from "../../../server/judging/outcome.ts";
-import { probeJudge } from "../../../server/judging/probe.ts";
-import { findObject } from "../../../server/judging/reply.ts";
+import { caseOutcome } from "../../../server/engine/judging/outcome.ts";
+import { probeJudge } from "../../../server/engine/judging/probe.ts";
+import { findObject } from "../../../server/engine/judging/reply.ts";
 import { goodReply, materialOf, ratingReply, verdictsReply } from "../../support/judge-replies.ts";
 import { inTurn, modelError } from "../../support/model-server.ts";
 import { choice, errored, memoryCache, scored, startJudging } from "./harness.ts";
@@ -67,7 +67,7 @@ describe("a reply that is not a whole verdict never scores", () => {
     server.script(() => modelError(503, "Overloaded"));
     const scores = await scoreAll([choice("GEval"), choice("Contains", { value: "nine" })], sample);
     expect(scores).toMatchObject([errored("MODEL_UNAVAILABLE"), scored(1)]);
-    expect(outcomeOf(scores)).toMatchObject(errored("MODEL_UNAVAILABLE"));
+    expect(caseOutcome(scores)).toMatchObject(errored("MODEL_UNAVAILABLE"));
   });
 
   test("no truncation of a valid reply is read as an object", () => {

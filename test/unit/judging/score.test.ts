@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { outcomeOf } from "../../../server/judging/outcome.ts";
-import { needsJudge } from "../../../server/judging/score.ts";
+import { caseOutcome } from "../../../server/engine/judging/outcome.ts";
+import { needsJudge } from "../../../server/engine/judging/score.ts";
 import { goodReply, judgedMetric, ratingReply } from "../../support/judge-replies.ts";
 import { hang } from "../../support/model-server.ts";
 import { choice, errored, scored, startJudging } from "./harness.ts";
@@ -66,7 +66,7 @@ test("a metric that was removed, or whose options no longer fit, is errored", as
 test("the outcome is failed before errored, and passed only with evidence", async () => {
   const choices = [choice("Contains"), choice("ExactMatch"), choice("Faithfulness"), choice("ToolCorrectness")];
   const scores = await scoreAll(choices, sample);
-  const outcome = (...indexes: number[]) => outcomeOf(scores.filter((_, index) => indexes.includes(index)));
+  const outcome = (...indexes: number[]) => caseOutcome(scores.filter((_, index) => indexes.includes(index)));
   expect(outcome(0, 3)).toEqual({ status: "PASSED" });
   expect(outcome(0, 1, 2)).toEqual({ status: "FAILED" });
   expect(outcome(0, 2)).toMatchObject(errored("MISSING_INPUT"));

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { splitSentences } from "../../../server/judging/sentences.ts";
+import { splitSentences } from "../../../server/engine/judging/sentences.ts";
 
 test.each([
   ["no full stop", ["just some words"], " "],

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { pairInAnyOrder, pairInOrder } from "../../../plugins/shared/matching.ts";
-import type { Json, JsonObject } from "../../../server/core/json.ts";
+import type { Json, JsonObject } from "../../../server/platform/core/json.ts";
 import { choice, errored, scored, startJudging } from "../judging/harness.ts";
 
 const { score, scoreAll } = await startJudging();

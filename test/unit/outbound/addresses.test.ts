@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { addressFault, kindOfAddress } from "../../../server/outbound/addresses.ts";
+import { addressFault, kindOfAddress } from "../../../server/platform/outbound/addresses.ts";
 
 test.each([
   "169.254.169.254",

@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { createOutbound } from "../../../server/outbound/outbound.ts";
-import { excerpt } from "../../../server/outbound/secrets.ts";
+import { createOutbound } from "../../../server/platform/outbound/outbound.ts";
+import { excerpt } from "../../../server/platform/outbound/secrets.ts";
 import { drip, endless, type HttpScript, hang, reset, startHttpServer } from "../../support/http-server.ts";
 
 const open = createOutbound({ allowPrivate: true });

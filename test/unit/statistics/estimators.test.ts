@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { cohensKappa } from "../../../server/statistics/agreement.ts";
-import { inPercent, meanInterval } from "../../../server/statistics/estimate.ts";
-import { pairedChange } from "../../../server/statistics/paired.ts";
-import { passHatK, passRateInterval, wilsonInterval } from "../../../server/statistics/pass-rate.ts";
-import { scoreChange } from "../../../server/statistics/score-change.ts";
-import { mantelHaenszel, mcNemarExact, pairedPValue } from "../../../server/statistics/significance.ts";
+import { cohensKappa } from "../../../server/engine/statistics/agreement.ts";
+import { inPercent, meanInterval } from "../../../server/engine/statistics/estimate.ts";
+import { pairedChange } from "../../../server/engine/statistics/paired.ts";
+import { passHatK, passRateInterval, wilsonInterval } from "../../../server/engine/statistics/pass-rate.ts";
+import { scoreChange } from "../../../server/engine/statistics/score-change.ts";
+import { mantelHaenszel, mcNemarExact, pairedPValue } from "../../../server/engine/statistics/significance.ts";
 import reference from "./reference.json" with { type: "json" };
 
 const tallies = (passes: number[]) => passes.map((count) => ({ passes: count, cases: 1 }));

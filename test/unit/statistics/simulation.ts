@@ -1,8 +1,8 @@
-import type { Estimate } from "../../../server/statistics/estimate.ts";
-import { pairedChange, type Sides } from "../../../server/statistics/paired.ts";
-import { passRateInterval } from "../../../server/statistics/pass-rate.ts";
-import { scoreChange } from "../../../server/statistics/score-change.ts";
-import { pairedPValue } from "../../../server/statistics/significance.ts";
+import type { Estimate } from "../../../server/engine/statistics/estimate.ts";
+import { pairedChange, type Sides } from "../../../server/engine/statistics/paired.ts";
+import { passRateInterval } from "../../../server/engine/statistics/pass-rate.ts";
+import { scoreChange } from "../../../server/engine/statistics/score-change.ts";
+import { pairedPValue } from "../../../server/engine/statistics/significance.ts";
 
 /** How likely a case is to pass one trial. Each case of a simulated run draws one of these. */
 export const AGENTS = {

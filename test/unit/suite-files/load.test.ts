@@ -4,7 +4,7 @@ import { Ajv } from "ajv";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { loadSuite } from "../../../server/cli/eval/load.ts";
-import { suiteJsonSchema } from "../../../server/suite-files/schema.ts";
+import { suiteJsonSchema } from "../../../server/domain/files/suite-files/schema.ts";
 import { written } from "../../api/eval/suites.ts";
 
 const HEAD = "name: Checks\ncases: [{ input: Hi }]\n";

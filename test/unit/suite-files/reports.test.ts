@@ -2,7 +2,7 @@ import { Writable } from "node:stream";
 import { describe, expect, it } from "vitest";
 import { junitReport } from "../../../server/cli/reports/junit.ts";
 import { markdownReport } from "../../../server/cli/reports/markdown.ts";
-import { outcomeOf, type Report } from "../../../server/cli/reports/outcome.ts";
+import { commandOutcome, type Report } from "../../../server/cli/reports/outcome.ts";
 import { printReport } from "../../../server/cli/reports/terminal.ts";
 import type { Comparison } from "../../../server/cli/runs/comparison.ts";
 import { createProgress } from "../../../server/cli/runs/progress.ts";
@@ -10,17 +10,17 @@ import type { RunResult } from "../../../server/cli/runs/results.ts";
 
 function runWith(status: RunResult["status"]): RunResult {
   return {
-    ...{
-      id: "id",
-      name: "Checks",
-      status,
-      revision: null,
-      labels: {},
-      isolation: "ENFORCED",
-      trials: 1,
-      summary: null,
-    },
-    ...{ passThreshold: 100, createdAt: "2026-01-01T00:00:00Z", finishedAt: "2026-01-01T00:00:01Z" },
+    id: "id",
+    name: "Checks",
+    status,
+    revision: null,
+    labels: {},
+    isolation: "ENFORCED",
+    trials: 1,
+    summary: null,
+    passThreshold: 100,
+    createdAt: "2026-01-01T00:00:00Z",
+    finishedAt: "2026-01-01T00:00:01Z",
     counts: { total: 1, passed: 0, failed: 1, errored: 0, cancelled: 0 },
   };
 }
@@ -34,7 +34,7 @@ function reportOf(text: string): Report {
   const caseRuns: Report["caseRuns"] = [
     { ...texts, ...rest, status: "FAILED", scores: [{ ...score, status: "SCORED" }] },
   ];
-  return { run, caseRuns, outcome: outcomeOf(run), comparison: null };
+  return { run, caseRuns, outcome: commandOutcome(run), comparison: null };
 }
 
 function screenOf(terminal: { isTTY?: boolean; columns?: number } = {}) {
@@ -105,7 +105,7 @@ describe("the verdict, with 5 points of regression allowed", () => {
     ["FAILED", "the run failed, though no worse than before", "FAILED", changed(0)],
     ["CANCELLED", "the run was stopped", "CANCELLED", null],
   ] as const)("is %s when %s", (verdict, _, status, comparison) => {
-    expect(outcomeOf(runWith(status), { comparison, maxRegression: 5 }).verdict).toBe(verdict);
+    expect(commandOutcome(runWith(status), { comparison, maxRegression: 5 }).verdict).toBe(verdict);
   });
 });
 

@@ -1,6 +1,6 @@
 import { EventEmitter } from "node:events";
 import { expect, test } from "vitest";
-import { watch } from "../../../server/workspaces/watch.ts";
+import { watch } from "../../../server/domain/workspaces/watch.ts";
 
 function counter() {
   const emitter = new EventEmitter();

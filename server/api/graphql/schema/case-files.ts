@@ -1,0 +1,146 @@
+import type { CaseColumns } from "../../../domain/catalog/cases/rows.ts";
+import { ABOUT_CASE } from "../../../domain/catalog/content/about.ts";
+import { CASE_FIELDS } from "../../../domain/files/case-files/columns.ts";
+import { exportResults, exportTestCases } from "../../../domain/files/case-files/export.ts";
+import type { FileFormat as FileFormatValue } from "../../../domain/files/case-files/file-formats.ts";
+import { type CaseImport, importTestCases } from "../../../domain/files/case-files/import.ts";
+import type { ColumnMapping as ColumnMappingValue } from "../../../domain/files/case-files/read-cases.ts";
+import type { WrittenFile } from "../../../domain/files/case-files/write-records.ts";
+import { builder } from "../builder.ts";
+import { CaseContent } from "./case-content.ts";
+import { CaseRunStatus } from "./case-runs.ts";
+
+const COLUMN = "A column's header, or a record's key.";
+const FIELD = `One of ${CASE_FIELDS.join(", ")}; or variables.NAME, metadata.NAME, assertions (promptfoo's) or ignore.`;
+
+const FileFormat = builder.enumType("FileFormat", {
+  description: "A format to export in.",
+  values: {
+    CSV: { value: "csv", description: "Comma-separated values, in UTF-8 with a byte-order mark." },
+    TSV: { value: "tsv", description: "Tab-separated values, in UTF-8 with a byte-order mark." },
+    XLSX: { value: "xlsx", description: "An Excel workbook." },
+    JSON: { value: "json", description: "A list of objects." },
+    JSONL: { value: "jsonl", description: "JSON Lines: an object on each line." },
+    YAML: { value: "yaml", description: "A list of mappings." },
+  } as const satisfies Record<string, { value: FileFormatValue; description: string }>,
+});
+
+const ColumnMapping = builder.objectRef<ColumnMappingValue>("ColumnMapping").implement({
+  description: "Where a column of a file went.",
+  fields: (t) => ({
+    column: t.exposeString("column", { description: COLUMN }),
+    field: t.exposeString("field", { description: `${FIELD} A promptfoo setting with no equivalent is unsupported.` }),
+  }),
+});
+
+const ColumnMappingInput = builder.inputType("ColumnMappingInput", {
+  description: "Where a column of a file should go.",
+  fields: (t) => ({
+    column: t.string({ required: true, description: COLUMN }),
+    field: t.string({ required: true, description: FIELD }),
+  }),
+});
+
+const ImportTestCasesInput = builder.inputType("ImportTestCasesInput", {
+  description: "A file of at most 45 MiB, as either `text` or `base64`, for either a target or a suite.",
+  fields: (t) => ({
+    targetId: t.id({ description: "The target that the cases belong to." }),
+    suiteId: t.id({ description: "The suite that the cases belong to." }),
+    fileName: t.string({
+      required: true,
+      description: "Its extension gives the format: csv, tsv, xlsx, json, jsonl or yaml.",
+    }),
+    text: t.string({ description: "The file's text." }),
+    base64: t.string({ description: "The file's bytes, in base64." }),
+    mapping: t.field({ type: [ColumnMappingInput], description: "Columns that are left out are recognised by name." }),
+    sheet: t.string({
+      description: "The sheet of a workbook. The default is the first visible one with known columns.",
+    }),
+    defaultMetrics: t.stringList({
+      description: "For cases that name no metric. The default is GEval, and in a suite what its rubric type supplies.",
+    }),
+    dryRun: t.boolean({ description: "Check the file and report what would change, but store nothing." }),
+  }),
+});
+
+const TestCasePreview = builder.objectRef<CaseColumns>("TestCasePreview").implement({
+  description: "A case as it was read from a file.",
+  interfaces: [CaseContent],
+  fields: (t) => ({
+    metadata: t.expose("metadata", { type: "JSON", description: ABOUT_CASE.metadata }),
+    enabled: t.exposeBoolean("enabled", { description: ABOUT_CASE.enabled }),
+  }),
+});
+
+const TestCaseImport = builder.objectRef<CaseImport>("TestCaseImport").implement({
+  description: "What an import did, or in a dry run would do.",
+  fields: (t) => ({
+    dryRun: t.exposeBoolean("dryRun", { description: "Whether nothing was stored." }),
+    total: t.exposeInt("total", { description: "The cases in the file." }),
+    created: t.exposeInt("created", { description: "How many cases have a new key." }),
+    updated: t.exposeInt("updated", { description: "How many cases replaced a different case with the same key." }),
+    unchanged: t.exposeInt("unchanged", { description: "How many cases were already there." }),
+    mapping: t.expose("mapping", { type: [ColumnMapping], description: "Every column, in the file's order." }),
+    warnings: t.exposeStringList("warnings", {
+      description: "What was guessed, changed or could not be carried over.",
+    }),
+    preview: t.expose("preview", { type: [TestCasePreview], description: "The file's first ten cases." }),
+  }),
+});
+
+const bufferOf = ({ bytes }: WrittenFile) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+
+const ExportedFile = builder.objectRef<WrittenFile>("ExportedFile").implement({
+  description: "A file to save. No cell of a table in it is a spreadsheet formula.",
+  fields: (t) => ({
+    fileName: t.exposeString("fileName", { description: "A name to save it under." }),
+    mediaType: t.exposeString("mediaType", { description: "Its media type." }),
+    base64: t.string({ description: "Its bytes, in base64.", resolve: (file) => bufferOf(file).toString("base64") }),
+    text: t.string({
+      nullable: true,
+      description: "Its text. Null for xlsx.",
+      resolve: (file) => (file.fileName.endsWith(".xlsx") ? null : bufferOf(file).toString()),
+    }),
+  }),
+});
+
+builder.mutationField("importTestCases", (t) =>
+  t.field({
+    type: TestCaseImport,
+    description:
+      "Adds a file's cases and replaces those with the same keys, all or none. When it refuses a file, " +
+      "`extensions.issues` gives the `row`, `column` and `message` of up to 100 mistakes.",
+    args: { input: t.arg({ type: ImportTestCasesInput, required: true, description: "The file and its owner." }) },
+    resolve: (_, { input: { targetId, suiteId, ...file } }, { caller }) =>
+      importTestCases(caller, { targetId, suiteId }, file),
+  }),
+);
+
+builder.queryFields((t) => {
+  const format = () => t.arg({ type: FileFormat, required: true, description: "The file's format." });
+  const tag = () => t.arg.string({ description: "Only cases with this tag." });
+  return {
+    exportTestCases: t.field({
+      type: ExportedFile,
+      description: "Either a target's own cases or a suite's, as a file that imports to exactly the same cases.",
+      args: {
+        targetId: t.arg.id({ description: "The target's id." }),
+        suiteId: t.arg.id({ description: "The suite's id." }),
+        format: format(),
+        tag: tag(),
+      },
+      resolve: (_, { format, tag, ...owner }, { caller }) => exportTestCases(caller, owner, format, { tag }),
+    }),
+    exportResults: t.field({
+      type: ExportedFile,
+      description: "A run's case runs as they stand, with their answers and scores.",
+      args: {
+        runId: t.arg.id({ required: true, description: "The run's id." }),
+        format: format(),
+        tag: tag(),
+        statuses: t.arg({ type: [CaseRunStatus], description: "Only case runs with one of these statuses." }),
+      },
+      resolve: (_, { runId, format, ...filter }, { caller }) => exportResults(caller, runId, format, filter),
+    }),
+  };
+});

@@ -1,0 +1,55 @@
+import type { CallToolResult, Tool, ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
+import { z } from "zod";
+import type { Caller } from "../../domain/workspaces/caller.ts";
+import { invalidField } from "../../platform/core/errors.ts";
+import { publicError } from "../access/public-error.ts";
+import type { Performable } from "../rest/conventions/operation.ts";
+import { jsonSchemaOf } from "../rest/schemas.ts";
+
+/** Every item of a list takes room in a model's context. */
+const DEFAULT_LIMIT = 25;
+
+const HINTS: Record<Performable["effect"], ToolAnnotations> = {
+  reads: { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false },
+  adds: { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: false },
+  runs: { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: true },
+  overwrites: { readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: false },
+  deletes: { readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: false },
+};
+
+/** A tool's arguments are the path's id, the body's fields and the query's parameters, side by side. */
+export function toolOf({ name, summary, description, effect, subject, body, query, output }: Performable): Tool {
+  const id = subject && { [subject.parameter]: z.string().describe(subject.description) };
+  return {
+    name,
+    title: summary,
+    description: `${summary}. ${description}`,
+    inputSchema: { ...jsonSchemaOf(z.strictObject({ ...id, ...body, ...query })), type: "object" },
+    outputSchema: { ...jsonSchemaOf(output), type: "object" },
+    annotations: HINTS[effect],
+  };
+}
+
+/** A refusal is a result and not a protocol error, so that the model reads it and can put its call right. */
+export async function callTool(
+  operation: Performable,
+  args: Record<string, unknown>,
+  caller: Caller,
+  signal: AbortSignal,
+): Promise<CallToolResult> {
+  try {
+    const [id, input] = withoutId(operation, args);
+    const output = await operation.perform({ caller, signal, defaultLimit: DEFAULT_LIMIT }, id, () => input);
+    return { content: [{ type: "text", text: JSON.stringify(output) }], structuredContent: output };
+  } catch (error) {
+    const { code, message, issues } = publicError(error, caller.app.log);
+    return { content: [{ type: "text", text: JSON.stringify({ code, message, errors: issues }) }], isError: true };
+  }
+}
+
+function withoutId({ subject }: Performable, args: Record<string, unknown>): [string, Record<string, unknown>] {
+  if (!subject) return ["", args];
+  const { [subject.parameter]: id, ...input } = args;
+  if (typeof id !== "string") throw invalidField(subject.parameter, `Required, as text. ${subject.description}`);
+  return [id, input];
+}

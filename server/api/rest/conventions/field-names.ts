@@ -1,0 +1,40 @@
+import { invalidInput, Refusal } from "../../../platform/core/errors.ts";
+
+/** The fields whose names differ by more than their case, from REST's name to the concepts'. */
+const RENAMED = new Map([
+  ["input_prompt", "input"],
+  ["model_id", "judgeModelId"],
+  ["workflow_target_id", "targetId"],
+]);
+const RENAMED_BACK = new Map([...RENAMED].map(([rest, concept]) => [concept, rest]));
+
+/** The same values, under the names that the concepts know them by. What is inside a value stays as it is. */
+export function conceptFields(fields: object): Record<string, unknown> {
+  const rename = (name: string) => RENAMED.get(name) ?? name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+  return Object.fromEntries(Object.entries(fields).map(([name, value]) => [rename(name), value]));
+}
+
+/** Has a concept's refusal name the fields as the caller sent them. */
+export function inRestNames<T>(work: Promise<T>): Promise<T> {
+  const rename = (name: string) => RENAMED_BACK.get(name) ?? snakeCase(name);
+  return renamingIssues(work, (field) => field.replace(/^[^.]+/, rename));
+}
+
+export function renamingIssues<T>(work: Promise<T>, rename: (field: string) => string): Promise<T> {
+  return work.catch((error) => {
+    if (!(error instanceof Refusal) || error.issues.length === 0) throw error;
+    throw invalidInput(error.issues.map(({ field, message }) => ({ field: rename(field), message })));
+  });
+}
+
+export function lowerCase<T extends string>(value: T): Lowercase<T> {
+  return value.toLowerCase() as Lowercase<T>;
+}
+
+export function upperCase<T extends string>(value: T): Uppercase<T> {
+  return value.toUpperCase() as Uppercase<T>;
+}
+
+export function snakeCase(name: string): string {
+  return name.replace(/[A-Z]/g, "_$&").toLowerCase();
+}

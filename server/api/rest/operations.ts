@@ -1,0 +1,17 @@
+import type { Performable } from "./conventions/operation.ts";
+import { CATALOG_OPERATIONS } from "./operations/catalog.ts";
+import { COVERAGE_OPERATION } from "./operations/coverage.ts";
+import { EVAL_RUN_OPERATIONS } from "./operations/eval-runs.ts";
+import { EVAL_SUITE_OPERATIONS } from "./operations/eval-suites.ts";
+import { TEST_CASE_OPERATIONS } from "./operations/test-cases.ts";
+import { TEST_RUN_OPERATIONS } from "./operations/test-runs.ts";
+
+/** The REST routes, /openapi.json and the MCP tools are all made from this list, so they cannot disagree. */
+export const OPERATIONS: Performable[] = [
+  ...CATALOG_OPERATIONS,
+  COVERAGE_OPERATION,
+  ...TEST_CASE_OPERATIONS,
+  ...TEST_RUN_OPERATIONS,
+  ...EVAL_SUITE_OPERATIONS,
+  ...EVAL_RUN_OPERATIONS,
+];

@@ -1,0 +1,161 @@
+import { z } from "zod";
+import type { Owner } from "../../../domain/catalog/cases/owner.ts";
+import { fieldsOf } from "../../../domain/catalog/cases/rows.ts";
+import { ABOUT_CASE } from "../../../domain/catalog/content/about.ts";
+import { type TestCaseFields, testCaseInput } from "../../../domain/catalog/content/input.ts";
+import { latestResults } from "../../../domain/results/runs/latest.ts";
+import type { Caller } from "../../../domain/workspaces/caller.ts";
+import { grants } from "../../../domain/workspaces/scopes.ts";
+import { jsonObject, name, nonBlankText, text } from "../../../platform/core/input.ts";
+import { LIMITS } from "../../../platform/core/limits.ts";
+import type { TestCase } from "../../../platform/db/client.ts";
+import { component, time, uuid } from "../conventions/components.ts";
+import { conceptFields, lowerCase } from "../conventions/field-names.ts";
+import { metricsBody, metricsJson, presentMetrics } from "./metric-choices.ts";
+import { presentTestRuns, type TestRun, testRun } from "./test-run.ts";
+
+const ABOUT = {
+  expectedOutput: "What a good answer contains. The target never sees it.",
+  metrics: "The names of the metrics that must all pass, from `list_test_metrics`. GEval judges by meaning.",
+  context: `${ABOUT_CASE.context} A list, or one string with a fact per line.`,
+  expectedToolCalls: `${ABOUT_CASE.expectedToolCalls} Each is a name, or a name with arguments.`,
+};
+
+function field<Key extends keyof TestCaseFields>(key: Key): (typeof testCaseInput.shape)[Key] {
+  return testCaseInput.shape[key].describe(ABOUT_CASE[key]) as (typeof testCaseInput.shape)[Key];
+}
+
+const context = z.union([z.array(text).max(LIMITS.listLength), text], "Must be text, or a list of texts.");
+const expectedCall = z.union(
+  [name, z.strictObject({ name, arguments: jsonObject.nullish() })],
+  'Must be a tool\'s name, or {"name": ..., "arguments": {...}}.',
+);
+
+/** A case of a target's own. */
+export const testCaseBody = z.object({
+  name: field("name"),
+  input_prompt: field("input"),
+  expected_output: nonBlankText.describe(ABOUT.expectedOutput),
+  context: context.nullish().describe(ABOUT.context),
+  expected_tool_calls: z.array(expectedCall).max(LIMITS.listLength).nullish().describe(ABOUT.expectedToolCalls),
+  tool_results: field("toolResults"),
+  rubric: field("rubric"),
+  model_id: field("judgeModelId"),
+  ...metricsBody,
+  metrics: metricsBody.metrics.describe(ABOUT.metrics),
+  key: field("key"),
+  history: field("history"),
+  variables: field("variables"),
+  expected_status: field("expectedStatus"),
+  must_pass: field("mustPass"),
+  tags: field("tags"),
+  metadata: field("metadata"),
+  enabled: field("enabled"),
+});
+
+/** A suite's case needs only what the suite's rubric type needs. */
+export const suiteCaseBody = testCaseBody.extend({
+  expected_output: field("expectedOutput"),
+  metrics: metricsBody.metrics.nullish().describe(ABOUT_CASE.metrics),
+});
+
+const ownerId = (what: string) => uuid.nullable().describe(`The ${what} that it belongs to, if it belongs to one.`);
+
+const readOnly = {
+  id: uuid.describe("Its id."),
+  agent_id: ownerId("agent"),
+  team_id: ownerId("team"),
+  workflow_id: ownerId("workflow"),
+  eval_suite_id: ownerId("suite"),
+  created_at: time.describe("When it was created."),
+  updated_at: time.describe("When it was last changed."),
+  latest_run: testRun.nullish().describe("Null if it has never run. Left out if the token lacks run:read."),
+};
+
+export const READ_ONLY_CASE_KEYS: string[] = Object.keys(readOnly);
+
+export const testCase = component(
+  "TestCase",
+  z.object({
+    ...readOnly,
+    name: z.string().describe(ABOUT_CASE.name),
+    input_prompt: z.string().describe(ABOUT_CASE.input),
+    expected_output: z.string().nullable().describe(ABOUT.expectedOutput),
+    context: z.array(z.string()).describe(ABOUT_CASE.context),
+    expected_tool_calls: z
+      .array(z.union([z.string(), z.object({ name: z.string(), arguments: jsonObject })]))
+      .describe(ABOUT.expectedToolCalls),
+    tool_results: jsonObject.describe(ABOUT_CASE.toolResults),
+    rubric: z.string().nullable().describe(ABOUT_CASE.rubric),
+    model_id: uuid.nullable().describe(ABOUT_CASE.judgeModelId),
+    ...metricsJson,
+    key: z.string().describe(ABOUT_CASE.key),
+    history: z.array(z.object({ role: z.string(), content: z.string() })).describe(ABOUT_CASE.history),
+    variables: jsonObject.describe(ABOUT_CASE.variables),
+    expected_status: z.int().nullable().describe(ABOUT_CASE.expectedStatus),
+    must_pass: z.boolean().describe(ABOUT_CASE.mustPass),
+    tags: z.array(z.string()).describe(ABOUT_CASE.tags),
+    metadata: jsonObject.describe(ABOUT_CASE.metadata),
+    enabled: z.boolean().describe(ABOUT_CASE.enabled),
+  }),
+);
+
+export type TestCaseJson = z.output<typeof testCase>;
+
+/** A body as the concept takes it, with REST's shorthands written out. */
+export function caseFields(body: Pick<z.input<typeof testCaseBody>, "context" | "expected_tool_calls">): object {
+  const { context, expected_tool_calls: calls } = body;
+  return conceptFields({
+    ...body,
+    context: typeof context === "string" ? context.split(/\r\n?|\n/).flatMap((line) => line.trim() || []) : context,
+    expected_tool_calls: calls === null ? [] : calls?.map((call) => (typeof call === "string" ? { name: call } : call)),
+  });
+}
+
+/** Reads the latest runs of an owner's cases, and gives a function that presents any of them. */
+export async function casePresenter(
+  caller: Caller,
+  owner: Owner,
+  rows: TestCase[],
+): Promise<(row: TestCase) => TestCaseJson> {
+  if (!grants(caller.scopes, "run:read")) return (row) => presentTestCase(owner, row, undefined);
+  const ids = rows.map(({ id }) => id);
+  const runs = await presentTestRuns(caller, [...(await latestResults(caller, ids)).values()]);
+  const latest = new Map(runs.map((run) => [run.test_case_id, run]));
+  return (row) => presentTestCase(owner, row, latest.get(row.id) ?? null);
+}
+
+export function presentTestCase(owner: Owner, row: TestCase, latestRun: TestRun | null | undefined): TestCaseJson {
+  const fields = fieldsOf(row);
+  const ownerKey = owner.target ? lowerCase(owner.target.kind) : "eval_suite";
+  return {
+    id: row.id,
+    agent_id: null,
+    team_id: null,
+    workflow_id: null,
+    eval_suite_id: null,
+    [`${ownerKey}_id`]: owner.id,
+    name: fields.name,
+    input_prompt: fields.input,
+    expected_output: fields.expectedOutput,
+    context: fields.context,
+    expected_tool_calls: fields.expectedToolCalls.map((call) =>
+      call.arguments ? { name: call.name, arguments: call.arguments } : call.name,
+    ),
+    tool_results: fields.toolResults,
+    rubric: fields.rubric,
+    model_id: fields.judgeModelId,
+    ...presentMetrics(fields.metrics),
+    key: fields.key,
+    history: fields.history,
+    variables: fields.variables,
+    expected_status: fields.expectedStatus,
+    must_pass: fields.mustPass,
+    tags: fields.tags,
+    metadata: fields.metadata,
+    enabled: fields.enabled,
+    created_at: row.createdAt.toISOString(),
+    updated_at: row.updatedAt.toISOString(),
+    latest_run: latestRun,
+  };
+}

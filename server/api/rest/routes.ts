@@ -1,0 +1,34 @@
+import { type Context, Hono } from "hono";
+import type { Admitted } from "../access/admission.ts";
+import type { Performable } from "./conventions/operation.ts";
+import { openApiDocument } from "./openapi.ts";
+import { OPERATIONS } from "./operations.ts";
+import { inputOf } from "./request.ts";
+
+export function restRoutes(): Hono<Admitted> {
+  const routes = new Hono<Admitted>();
+  let document: object | undefined;
+  routes.get("/openapi.json", (c) => {
+    document ??= openApiDocument(OPERATIONS);
+    return c.json(document);
+  });
+  for (const operation of OPERATIONS) {
+    routes.on(operation.method, operation.path.replace(/\{\w+\}/, ":id"), (c) => answer(c, operation));
+  }
+  return routes;
+}
+
+async function answer(c: Context<Admitted>, operation: Performable): Promise<Response> {
+  const { status, bare } = operation;
+  const call = { caller: c.var.caller, signal: c.req.raw.signal, defaultLimit: Number.POSITIVE_INFINITY };
+  const output = await operation.perform(call, c.req.param("id") ?? "", () => inputOf(c.req, operation));
+  if (status === 204) return c.body(null, status);
+  if (typeof output.next_after === "string") c.header("link", `<${pageAfter(c, output.next_after)}>; rel="next"`);
+  return c.json(bare ? output[bare] : output, status);
+}
+
+function pageAfter(c: Context<Admitted>, cursor: string): string {
+  const url = new URL(c.req.url);
+  url.searchParams.set("after", cursor);
+  return (c.var.caller.app.settings.publicUrl ?? url.origin) + url.pathname + url.search;
+}

@@ -1,0 +1,54 @@
+import { request } from "undici";
+import { type FieldIssue, messageOf, SetupError } from "../../platform/core/errors.ts";
+import type { TypedDocumentString } from "../generated/graphql.ts";
+
+/** A server, as the commands talk to it. */
+export interface Client {
+  url: string;
+  token: string;
+  /** Rejects with an `ApiError`. */
+  request<Result, Variables>(
+    document: TypedDocumentString<Result, Variables>,
+    variables: NoInfer<Variables>,
+  ): Promise<Result>;
+}
+
+/** What the server refused, with its `extensions`. The code is `UNAVAILABLE` too when there was no answer. */
+export class ApiError extends SetupError {
+  constructor(
+    message: string,
+    readonly code: string,
+    readonly issues: FieldIssue[] = [],
+  ) {
+    super(message);
+  }
+}
+
+interface Reply {
+  data?: unknown;
+  errors?: { message: string; extensions?: { code?: string; issues?: FieldIssue[] } }[];
+}
+
+export function createClient(url: string, token: string): Client {
+  async function post(body: string): Promise<Reply & { status: number }> {
+    const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
+    const reply = await request(`${url}/graphql`, { method: "POST", headers, body, headersTimeout: 0 });
+    return { ...Object(await reply.body.json().catch(() => null)), status: reply.statusCode };
+  }
+
+  return {
+    url,
+    token,
+    async request<Result, Variables>(document: TypedDocumentString<Result, Variables>, variables: Variables) {
+      const reply = await post(JSON.stringify({ query: document.toString(), variables })).catch((error) => {
+        const cause = messageOf(error) || error.code;
+        throw new ApiError(`Cannot reach ${url} (${cause}). Check PROOFRUN_URL and the server.`, "UNAVAILABLE");
+      });
+      const { status, data, errors: [error] = [] } = reply;
+      if (error) throw new ApiError(error.message, error.extensions?.code ?? "INTERNAL", error.extensions?.issues);
+      if (data) return data as Result;
+      const code = status >= 500 ? "UNAVAILABLE" : "BAD_REQUEST";
+      throw new ApiError(`${url} answered ${status}, and not as a Proofrun server does. Check PROOFRUN_URL.`, code);
+    },
+  };
+}

@@ -1,0 +1,77 @@
+import type pg from "pg";
+import type { Logger } from "pino";
+import type { MetricRegistry } from "../engine/judging/types.ts";
+import { loadMetrics } from "../engine/metrics/registry.ts";
+import { type ChatClient, createChatClient } from "../engine/providers/client.ts";
+import type { RetrySchedule } from "../engine/providers/retries.ts";
+import { keptSecret } from "../platform/core/data-dir.ts";
+import { messageOf, SetupError } from "../platform/core/errors.ts";
+import { type Running, startInOrder } from "../platform/core/running.ts";
+import type { Settings } from "../platform/core/settings.ts";
+import { createTelemetry, type Telemetry } from "../platform/core/telemetry.ts";
+import { createVault, type Vault } from "../platform/core/vault.ts";
+import { createPrisma, type PrismaClient } from "../platform/db/client.ts";
+import { type EmbeddedOptions, startEmbedded } from "../platform/db/embedded.ts";
+import { type Events, listen } from "../platform/db/events.ts";
+import { migrate } from "../platform/db/migrate.ts";
+import { createPool } from "../platform/db/pool.ts";
+import { createOutbound, type Outbound } from "../platform/outbound/outbound.ts";
+
+/** What one process holds open, and every concept works with. */
+export interface App extends Running {
+  settings: Settings;
+  log: Logger;
+  now(): Date;
+  databaseUrl: string;
+  /** For the few statements that run for every case run. All others go through `prisma`. */
+  pool: pg.Pool;
+  prisma: PrismaClient;
+  events: Events;
+  vault: Vault;
+  metrics: MetricRegistry;
+  outbound: Outbound;
+  chat: ChatClient;
+  telemetry: Telemetry;
+}
+
+export interface AppOptions extends Pick<EmbeddedOptions, "asServer"> {
+  /** Tests replace these two, so that days and retries take no time. */
+  now?: () => Date;
+  retries?: RetrySchedule;
+}
+
+const POOL_SIZE = 10;
+
+/** Loads the plugins, then starts or reaches the database and migrates it. A failure leaves nothing open. */
+export function openApp(settings: Settings, log: Logger, options: AppOptions = {}): Promise<App> {
+  return startInOrder(async (atStop) => {
+    const metrics = await loadMetrics(settings.plugins);
+    atStop(() => metrics.close());
+    const vault = createVault(settings.secretKey ?? keptSecret(settings.dataDir, "secret-key"));
+
+    let { databaseUrl } = settings;
+    if (!databaseUrl) {
+      const embedded = await startEmbedded(settings.dataDir, { asServer: options.asServer, log });
+      atStop(embedded.stop);
+      databaseUrl = embedded.url;
+    }
+    const pool = createPool(databaseUrl, POOL_SIZE, log);
+    atStop(() => pool.end());
+    const events = await listen(databaseUrl, log).catch((error) => {
+      const cause = messageOf(error) || error.code;
+      throw new SetupError(
+        `Cannot connect to the database (${cause}). Check DATABASE_URL and that Postgres is running.`,
+      );
+    });
+    atStop(events.stop);
+    await migrate(pool);
+
+    const outbound = createOutbound({ allowPrivate: settings.allowPrivateUrls });
+    atStop(() => outbound.close());
+    const telemetry = createTelemetry();
+    const chat = createChatClient({ outbound, observe: telemetry.observeModelCall, retries: options.retries });
+    const now = options.now ?? (() => new Date());
+    const prisma = createPrisma(pool);
+    return { settings, log, now, databaseUrl, pool, prisma, events, vault, metrics, outbound, chat, telemetry };
+  });
+}

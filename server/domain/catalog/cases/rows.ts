@@ -1,0 +1,42 @@
+import type { JsonObject } from "../../../platform/core/json.ts";
+import { slugOf, uniqueNames } from "../../../platform/core/slug.ts";
+import { columnDecoder, type TestCase } from "../../../platform/db/client.ts";
+import type { CaseContent, TestCaseFields } from "../content/input.ts";
+import { contentFingerprint, contentOf } from "../content/stored.ts";
+
+/** The columns of a case that come from its fields. */
+export type CaseColumns = Omit<TestCaseFields, keyof CaseContent | "key"> & {
+  key: string;
+  content: CaseContent;
+  fingerprint: string;
+};
+
+type KeyedFields = TestCaseFields & { key: string };
+
+const decodeMetadata = columnDecoder<JsonObject>();
+
+/** A stored case as input that would make it again. */
+export function fieldsOf(row: TestCase): KeyedFields {
+  const { name, key, judgeModelId, tags, enabled } = row;
+  return { name, key, ...contentOf(row), judgeModelId, tags, metadata: decodeMetadata(row.metadata), enabled };
+}
+
+export function derivedKey({ name }: TestCaseFields): string {
+  return slugOf(name) || "case";
+}
+
+/** A case that has no key gets one from its name, which is not among `takenKeys` or the other cases' keys. */
+export function withKeys(cases: TestCaseFields[], takenKeys: string[] = []): KeyedFields[] {
+  const uniqueKey = uniqueNames([...takenKeys, ...cases.flatMap(({ key }) => key ?? [])]);
+  return cases.map((fields) => (hasKey(fields) ? fields : { ...fields, key: uniqueKey(derivedKey(fields)) }));
+}
+
+function hasKey(fields: TestCaseFields): fields is KeyedFields {
+  return fields.key !== null;
+}
+
+export function columnsOf(cases: TestCaseFields[], takenKeys: string[] = []): CaseColumns[] {
+  return withKeys(cases, takenKeys).map(({ name, key, judgeModelId, tags, metadata, enabled, ...content }) => {
+    return { key, name, judgeModelId, tags, metadata, enabled, content, fingerprint: contentFingerprint(content) };
+  });
+}

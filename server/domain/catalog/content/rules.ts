@@ -1,0 +1,64 @@
+import type { MetricChoice, MetricRegistry } from "../../../engine/judging/types.ts";
+import { type FieldIssue, under } from "../../../platform/core/errors.ts";
+import type { RubricType } from "../../../platform/db/client.ts";
+import { type Grading, metricsFor, SOLE_METRIC } from "./grading.ts";
+import type { CaseContent } from "./input.ts";
+
+/** What is wrong with a case, as a target's own (`grading` is null) or as a suite's. */
+export function caseIssues(registry: MetricRegistry, grading: Grading | null, content: CaseContent): FieldIssue[] {
+  const metrics = metricsFor(grading, content);
+  const issues = choiceIssues(registry, content.metrics);
+  const require = (isMet: boolean, field: string, message: string) => isMet || issues.push({ field, message });
+
+  if (grading) {
+    const has = (name: string) => metrics.some((metric) => metric.name === name);
+    const needsExpected = metrics.find((metric) => registry.get(metric.name)?.requires.includes("expectedOutput"));
+    const hasExpected = content.expectedOutput !== null;
+    issues.push(...ignoredMetricIssues(grading.rubricType, content.metrics));
+    require(metrics.length > 0, "expectedOutput", "Expect something: an output, a rubric, tool calls or a status.");
+    require(!needsExpected || hasExpected, "expectedOutput", `Required by ${needsExpected?.name}.`);
+    require(!has("GEval") || hasExpected || content.rubric !== null, "expectedOutput", "GEval needs this or a rubric.");
+    for (const { name, options } of metrics.filter(({ name }) => name === "ExactMatch" || name === "Contains")) {
+      require(hasExpected || Object.keys(options).length > 0, "expectedOutput", `Required by ${name}.`);
+    }
+    require(!has("StatusCode") || content.expectedStatus !== null, "expectedStatus", "Required by StatusCode.");
+  } else {
+    require(content.expectedOutput !== null, "expectedOutput", "Required.");
+    require(metrics.length > 0, "metrics", "Choose at least one metric.");
+  }
+  return [...issues, ...rubricIssues(metrics, content.rubric)];
+}
+
+/** What is wrong with a choice of metrics outside a case: a test step's, a suite's, or those to score a run again by. */
+export function metricIssues(
+  registry: MetricRegistry,
+  metrics: MetricChoice[],
+  rubric: string | null = null,
+): FieldIssue[] {
+  return [...choiceIssues(registry, metrics), ...rubricIssues(metrics, rubric)];
+}
+
+/** A metric that the rubric type would leave out is refused, so that nobody believes it is being checked. */
+export function ignoredMetricIssues(rubricType: RubricType, metrics: MetricChoice[]): FieldIssue[] {
+  if (rubricType === "COMPOSITE") return [];
+  const sole = SOLE_METRIC[rubricType];
+  return metrics.flatMap(({ name }, index) => {
+    const message = `The suite's rubric type scores with ${sole} alone and would ignore ${name}. Make it composite.`;
+    return name === sole ? [] : { field: `metrics.${index}.name`, message };
+  });
+}
+
+function choiceIssues(registry: MetricRegistry, metrics: MetricChoice[]): FieldIssue[] {
+  return metrics.flatMap((choice, index) => {
+    const isRepeat = metrics.findIndex(({ name }) => name === choice.name) < index;
+    const issues = isRepeat
+      ? [{ field: "name", message: `${choice.name} is chosen twice.` }]
+      : registry.checkChoice(choice);
+    return under(`metrics.${index}`, issues);
+  });
+}
+
+function rubricIssues(metrics: MetricChoice[], rubric: string | null): FieldIssue[] {
+  if (rubric === null || metrics.some(({ name }) => name === "GEval")) return [];
+  return [{ field: "rubric", message: "A rubric needs the GEval metric, which grades against it." }];
+}

@@ -1,0 +1,74 @@
+import type { Answer } from "../../../engine/generation/types.ts";
+import type { Score } from "../../../engine/judging/types.ts";
+import type { FaultInfo } from "../../../platform/core/fault.ts";
+import type { JsonObject } from "../../../platform/core/json.ts";
+import type { CaseContent } from "../../catalog/content/input.ts";
+import type { FileFormat } from "./file-formats.ts";
+import { isTable, type WrittenFile, writeRecords } from "./write-records.ts";
+
+/** One trial of one case. */
+export interface CaseResult {
+  key: string;
+  name: string;
+  tags: string[];
+  trial: number;
+  status: string;
+  content: Pick<CaseContent, "input" | "expectedOutput">;
+  answer: Pick<Answer, "output" | "toolCalls" | "statusCode" | "latencyMs" | "usage"> | null;
+  scores: Score[];
+  error: FaultInfo | null;
+}
+
+const COLUMNS = ["key", "name", "trial", "status", "input", "expectedOutput", "actualOutput", "error", "errorCode"];
+const MEASURES = ["toolCalls", "statusCode", "latencyMs", "inputTokens", "outputTokens", "cost", "tags"];
+
+/** A record for each case run. Its scores are a list, or in a table a few columns for each metric. */
+export function writeResults(name: string, format: FileFormat, results: CaseResult[]): WrittenFile {
+  const scoreColumns = new Set<string>();
+  const records = results.map((result) => {
+    if (!isTable(format)) return { ...recordOf(result), scores: result.scores.map(scoreRecord) };
+    const cells = result.scores.flatMap(scoreCells);
+    for (const [column] of cells) scoreColumns.add(column);
+    return { ...recordOf(result), ...Object.fromEntries(cells) };
+  });
+  return writeRecords(name, format, [...COLUMNS, ...scoreColumns, ...MEASURES], records);
+}
+
+function recordOf({ key, name, tags, trial, status, content, answer, error }: CaseResult): JsonObject {
+  return {
+    key,
+    name,
+    trial,
+    status,
+    input: content.input,
+    expectedOutput: content.expectedOutput,
+    actualOutput: answer?.output ?? null,
+    error: error?.message ?? null,
+    errorCode: error?.code ?? null,
+    toolCalls: answer?.toolCalls?.map((call) => ({ ...call })) ?? null,
+    statusCode: answer?.statusCode ?? null,
+    latencyMs: answer?.latencyMs ?? null,
+    inputTokens: answer?.usage.inputTokens ?? null,
+    outputTokens: answer?.usage.outputTokens ?? null,
+    cost: answer?.usage.cost ?? null,
+    tags,
+  };
+}
+
+function scoreRecord(score: Score): JsonObject {
+  const scored = score.status === "SCORED";
+  return {
+    metric: score.metric,
+    step: score.step,
+    status: scored ? (score.passed ? "PASSED" : "FAILED") : score.status,
+    score: scored ? score.value : null,
+    threshold: score.threshold,
+    reason: score.status === "ERRORED" ? score.error.message : score.reason,
+  };
+}
+
+function scoreCells(score: Score): [string, JsonObject[string]][] {
+  const { metric: _metric, step: _step, ...cells } = scoreRecord(score);
+  const title = score.step ? `${score.step}: ${score.metric}` : score.metric;
+  return Object.entries(cells).map(([name, value]) => [`${title} ${name}`, value]);
+}

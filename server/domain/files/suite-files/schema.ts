@@ -1,0 +1,96 @@
+import { z } from "zod";
+import { jsonObject, list, name, nonBlankText, optionalText, withDefault } from "../../../platform/core/input.ts";
+import { LIMITS } from "../../../platform/core/limits.ts";
+import { ABOUT_CASE } from "../../catalog/content/about.ts";
+import { testCaseInput } from "../../catalog/content/input.ts";
+import { suiteInput } from "../../catalog/suites/input.ts";
+import { modelInput } from "../../models/input.ts";
+import { metricsSpec, partSpec } from "./target-schema.ts";
+
+const model = modelInput.shape;
+const modelSpec = z.strictObject({
+  model: model.model.optional().describe("The model's name at its server. The default is its name in this file."),
+  baseUrl: withDefault(model.baseUrl, "https://api.openai.com/v1").describe(
+    "An OpenAI-compatible server. The default is OpenAI's.",
+  ),
+  apiKey: model.apiKey.describe("Its key, best read from the environment. It is encrypted and never shown."),
+  headers: model.headers.describe("Sent with each call. They are encrypted and never shown."),
+  query: model.query.describe("Parameters for each call's URL, such as api-version."),
+  parameters: model.parameters.describe("Fields for each call's body, such as temperature."),
+  inputPrice: model.inputPrice.describe("The price of a million input tokens."),
+  outputPrice: model.outputPrice.describe("The price of a million output tokens."),
+  concurrency: model.concurrency.describe("The most calls in flight. The default is 8."),
+});
+
+const toolCall = z.strictObject({ name, arguments: withDefault(jsonObject.nullable(), null) });
+const caseFields = z.strictObject({
+  ...testCaseInput.omit({ judgeModelId: true }).shape,
+  name: name.optional(),
+  metrics: withDefault(metricsSpec, []),
+  expectedToolCalls: list(
+    z.union([name.transform((name) => toolCall.parse({ name })), toolCall], {
+      error: "Must be a tool's name, or an object with its name and arguments.",
+    }),
+  ),
+  judge: name.optional(),
+});
+const about: Record<keyof typeof caseFields.shape, string> = {
+  ...ABOUT_CASE,
+  name: "A short name for the case. The default is the start of its input.",
+  expectedOutput: "What a good answer contains. The target never sees it.",
+  metrics: "Metrics besides the suite's. Where both choose one, the case's settings win.",
+  judge: "The model that judges this case, in place of the suite's.",
+};
+const caseSpec = z.strictObject(
+  Object.fromEntries(
+    Object.entries(caseFields.shape).map(([field, schema]) => [field, schema.describe(Reflect.get(about, field))]),
+  ) as typeof caseFields.shape,
+);
+
+const dataFile = z.strictObject({
+  file: nonBlankText.describe("A CSV, TSV, xlsx, JSON, JSON Lines or YAML file, relative to this one."),
+  sheet: name.optional().describe("The worksheet to read."),
+  map: z.record(z.string(), z.string()).optional().describe("For each field, the column that holds it."),
+});
+const path = nonBlankText.transform((file): DataFile => ({ file }));
+
+/** A suite file, as its author writes it. `suite.schema.json` is generated from this. */
+export const suiteFileInput = z.strictObject({
+  $schema: z.string().optional().describe("Where an editor finds this schema."),
+  name: name.describe("The suite's name, and that of its runs."),
+  slug: suiteInput.shape.slug.describe("Which shared suite it is published as. The default comes from the name."),
+  description: optionalText.describe("What the suite is for."),
+  project: name.optional().describe("The name or id of its targets' project. The default is the workspace's first."),
+  models: withDefault(z.record(name, modelSpec), {}).describe("Models, by the names that the rest of the file uses."),
+  target: partSpec,
+  judge: name.optional().describe("The model that judges. The default is the target's own, or the only one."),
+  metrics: withDefault(metricsSpec, []).describe("What every case must pass."),
+  passThreshold: withDefault(z.number().min(0).max(100), 100).describe(
+    "The pass rate, in percent, that a run must reach. The default is 100.",
+  ),
+  trials: withDefault(z.int().min(1).max(LIMITS.trials), 1).describe("How many times each case is run."),
+  cases: z
+    .union(
+      [
+        path,
+        dataFile,
+        z.array(z.union([path, caseSpec], { error: "Must be a case, or the path of a file of cases." })).min(1),
+      ],
+      { error: (issue) => (issue.input == null ? "Required." : "Must be a list of cases, or the path of a file.") },
+    )
+    .transform((cases) => (Array.isArray(cases) ? cases : [cases]))
+    .describe("A list of cases and paths of files of cases, or one such file."),
+});
+
+export type SuiteFile = z.output<typeof suiteFileInput>;
+export type CaseSpec = z.output<typeof caseSpec>;
+export type DataFile = z.output<typeof dataFile>;
+
+export function suiteJsonSchema(): object {
+  return z.toJSONSchema(suiteFileInput.meta({ title: "Proofrun suite file" }), {
+    io: "input",
+    target: "draft-7",
+    // A URL may be a reference to the environment until the file is read.
+    override: ({ jsonSchema }) => void (jsonSchema.format === "uri" && delete jsonSchema.format),
+  });
+}

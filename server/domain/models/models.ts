@@ -1,0 +1,74 @@
+import { inUse } from "../../platform/core/errors.ts";
+import { parse, patched } from "../../platform/core/input.ts";
+import type { Vault } from "../../platform/core/vault.ts";
+import { found, type Model, type Prisma, toColumn } from "../../platform/db/client.ts";
+import { type Page, paged } from "../../platform/db/page.ts";
+import { type Caller, requireScope, withExclusiveLock } from "../workspaces/caller.ts";
+import { type ModelFields, modelInput } from "./input.ts";
+import { modelFingerprint, openCredentials, pinModel, sealCredentials } from "./pin.ts";
+
+export async function listModels(caller: Caller, page: Page): Promise<Model[]> {
+  requireScope(caller, "model:read");
+  return caller.db.model.findMany(paged({ workspaceId: caller.workspaceId }, "oldestFirst", page));
+}
+
+export async function getModel(caller: Caller, id: string): Promise<Model> {
+  requireScope(caller, "model:read");
+  return findModel(caller, id);
+}
+
+export function findModel({ db, workspaceId }: Caller, id: string): Promise<Model> {
+  return found("model", id, () => db.model.findFirst({ where: { id, workspaceId } }));
+}
+
+export async function createModel(caller: Caller, input: unknown, id?: string): Promise<Model> {
+  requireScope(caller, "model:write");
+  const columns = columnsOf(caller.app.vault, parse(modelInput, input));
+  return caller.db.model.create({ data: { id, workspaceId: caller.workspaceId, ...columns } });
+}
+
+/** A key and headers go only to the URL that they were saved with, so changing the URL drops those not given again. */
+export async function updateModel(caller: Caller, id: string, changes: Record<string, unknown>): Promise<Model> {
+  requireScope(caller, "model:write");
+  const { vault } = caller.app;
+  return withExclusiveLock(caller, async (caller) => {
+    const { settings, secrets } = pinModel(await findModel(caller, id));
+    const { id: _, ...current } = settings;
+    const sameUrl = changes.baseUrl === undefined || changes.baseUrl === current.baseUrl;
+    const keepsSecrets = sameUrl && (changes.apiKey === undefined || changes.headers === undefined);
+    const credentials = openCredentials(vault, keepsSecrets ? secrets : null);
+    const fields = parse(modelInput, patched({ ...current, ...credentials }, changes));
+    return caller.db.model.update({ where: { id }, data: columnsOf(vault, fields) });
+  });
+}
+
+/** Runs under way are not disturbed: they hold their own copy of the model. */
+export async function deleteModel(caller: Caller, id: string): Promise<void> {
+  requireScope(caller, "model:write");
+  await withExclusiveLock(caller, async (caller) => {
+    const { db, workspaceId } = caller;
+    const model = await findModel(caller, id);
+    const targets = await db.target.findMany({ where: { workspaceId, liveVersion: { modelIds: { has: model.id } } } });
+    const suites = await db.suite.findMany({ where: { workspaceId, judgeModelId: id } });
+    const cases = await db.testCase.findMany({ where: { judgeModelId: id }, select: { name: true } });
+    const users = [
+      ...targets.map(({ kind, name }) => `${kind.toLowerCase()} "${name}"`),
+      ...suites.map(({ name }) => `suite "${name}"`),
+      ...cases.map(({ name }) => `test case "${name}"`),
+    ];
+    if (users.length > 0) throw inUse(`The model "${model.name}"`, users);
+    await db.model.delete({ where: { id } });
+  });
+}
+
+function columnsOf(vault: Vault, fields: ModelFields): Omit<Prisma.ModelCreateManyInput, "workspaceId"> {
+  const { apiKey, headers, ...settings } = fields;
+  return {
+    ...settings,
+    parameters: toColumn(settings.parameters),
+    secrets: sealCredentials(vault, { apiKey, headers }),
+    hasApiKey: apiKey !== null,
+    headerNames: Object.keys(headers),
+    fingerprint: modelFingerprint(settings),
+  };
+}

@@ -1,0 +1,98 @@
+import { type Estimate, inPercent, sum } from "../../../engine/statistics/estimate.ts";
+import { type PairTally, pairedChange } from "../../../engine/statistics/paired.ts";
+import { pairedPValue } from "../../../engine/statistics/significance.ts";
+import { Refusal } from "../../../platform/core/errors.ts";
+import type { Db, Run } from "../../../platform/db/client.ts";
+import { type Caller, requireScope } from "../../workspaces/caller.ts";
+import { findRun } from "../runs/runs.ts";
+import { type CaseChange, groupPairs, LEFT_OUT, type PairGroup, type RunPair } from "./pairs.ts";
+
+export type ComparisonVerdict = "REGRESSED" | "IMPROVED" | "NO_CLEAR_CHANGE" | "INCONCLUSIVE";
+
+/** Rates are in percent and changes in percentage points, over the paired cases. They are null when there are none. */
+export interface Comparison extends RunPair {
+  verdict: ComparisonVerdict;
+  baselinePassRate: number | null;
+  candidatePassRate: number | null;
+  /** An errored case run counts as not passed, but the interval reaches down to where the baseline's had all passed. */
+  passRateChange: Estimate | null;
+  /** Had the baseline's errored case runs passed, and the candidate's failed. */
+  worstCaseChange: number | null;
+  /** Had the baseline's errored case runs failed, and the candidate's passed. */
+  bestCaseChange: number | null;
+  pValue: number;
+  pairedCount: number;
+  counts: Partial<Record<CaseChange, number>>;
+}
+
+const SIGNIFICANCE = 0.05;
+
+export async function compareRuns(caller: Caller, baselineId: string, candidateId: string): Promise<Comparison> {
+  requireScope(caller, "run:read");
+  const [baseline, candidate] = await Promise.all([findRun(caller, baselineId), findRun(caller, candidateId)]);
+  for (const [side, { status }] of Object.entries({ baseline, candidate })) {
+    if (status === "RUNNING") throw new Refusal("CONFLICT", `The ${side} has not finished. Wait for it, or cancel it.`);
+  }
+  return compareFinished(caller.db, baseline, candidate);
+}
+
+/** Pairs two finished runs by case key. */
+export async function compareFinished(db: Db, baseline: Run, candidate: Run): Promise<Comparison> {
+  const groups = await groupPairs(db, { baseline, candidate });
+  const counts: Comparison["counts"] = {};
+  for (const { change, cases } of groups) counts[change] = (counts[change] ?? 0) + cases;
+  const paired = groups.filter(({ change }) => !LEFT_OUT.some((reason) => reason === change));
+  const pairedCount = sum(paired, ({ cases }) => cases);
+  const known = { baseline, candidate, counts, pairedCount };
+  if (pairedCount === 0) return { ...known, ...NOTHING_PAIRED };
+
+  const trials = { baseline: baseline.trials, candidate: candidate.trials };
+  const rateOf = (side: keyof RunPair) =>
+    (100 * sum(paired, (group) => group.cases * group[side][0])) / (pairedCount * trials[side]);
+  const supposing = (errorsPassIn: keyof RunPair | null) => {
+    const tallies = talliesOf(paired, errorsPassIn);
+    const change = inPercent(pairedChange(tallies, trials));
+    const pValue = pairedPValue(tallies, trials);
+    return { ...change, pValue, clearly: pValue < SIGNIFICANCE ? Math.sign(change.value) : 0 };
+  };
+  const [seen, worst, best] = [supposing(null), supposing("baseline"), supposing("candidate")];
+  const anyDecided = paired.some((pair) => pair.baseline[1] < trials.baseline && pair.candidate[1] < trials.candidate);
+  return {
+    ...known,
+    verdict: anyDecided ? comparisonVerdict(Math.min(worst.clearly, seen.clearly), best.clearly) : "INCONCLUSIVE",
+    baselinePassRate: rateOf("baseline"),
+    candidatePassRate: rateOf("candidate"),
+    passRateChange: { value: seen.value, low: Math.min(seen.low, worst.low), high: seen.high },
+    worstCaseChange: worst.value,
+    bestCaseChange: best.value,
+    pValue: seen.pValue,
+  };
+}
+
+const NOTHING_PAIRED = {
+  verdict: "INCONCLUSIVE",
+  baselinePassRate: null,
+  candidatePassRate: null,
+  passRateChange: null,
+  worstCaseChange: null,
+  bestCaseChange: null,
+  pValue: 1,
+} as const;
+
+/** A verdict must hold however the errored case runs would have gone. Each argument is -1, 0 or 1: down, unclear or up. */
+function comparisonVerdict(atWorst: number, atBest: number): ComparisonVerdict {
+  if (atBest < 0) return "REGRESSED";
+  if (atWorst < 0) return "INCONCLUSIVE";
+  return atWorst > 0 ? "IMPROVED" : "NO_CLEAR_CHANGE";
+}
+
+function talliesOf(groups: PairGroup[], errorsPassIn: keyof RunPair | null): PairTally[] {
+  return groups.map((group) => {
+    const passes = (side: keyof RunPair) => group[side][0] + (side === errorsPassIn ? group[side][1] : 0);
+    return { baseline: passes("baseline"), candidate: passes("candidate"), cases: group.cases };
+  });
+}
+
+export function countOf({ counts }: Pick<Comparison, "counts">, changes: readonly CaseChange[]): number {
+  return sum([...new Set(changes)], (change) => counts[change] ?? 0);
+}

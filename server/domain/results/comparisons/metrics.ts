@@ -1,0 +1,103 @@
+import type { Estimate } from "../../../engine/statistics/estimate.ts";
+import { scoreChange } from "../../../engine/statistics/score-change.ts";
+import { fingerprint } from "../../../platform/core/json.ts";
+import { Prisma, type Run } from "../../../platform/db/client.ts";
+import { modelFingerprint } from "../../models/pin.ts";
+import { type Caller, requireScope } from "../../workspaces/caller.ts";
+import { planOf } from "../runs/plan.ts";
+import { bothSides, type RunPair } from "./pairs.ts";
+
+/** One metric over the cases that it scored in both runs. The means are null when there are none. */
+export interface MetricChange {
+  metric: string;
+  step: string | null;
+  pairedCount: number;
+  /** Cases where it errored on either side, so that some of their scores are missing from the means. */
+  erroredCount: number;
+  baselineMean: number | null;
+  candidateMean: number | null;
+  change: Estimate | null;
+}
+
+/** A reason why a change may come from the grading and not from the target. */
+export interface ComparisonWarning {
+  code: "JUDGE_CHANGED" | "METRIC_VERSION_CHANGED" | "GRADING_CHANGED";
+  metric: string | null;
+  message: string;
+}
+
+export interface MetricComparison {
+  metrics: MetricChange[];
+  warnings: ComparisonWarning[];
+}
+
+interface MetricRow extends Omit<MetricChange, "change"> {
+  difference: number | null;
+  deviation: number | null;
+  largest: number;
+  judgeChanged: boolean | null;
+  versionChanged: boolean | null;
+}
+
+/** It reads every score of both runs, so it is apart from `compareRuns`, which reads none. */
+export async function compareMetrics(caller: Caller, runs: RunPair): Promise<MetricComparison> {
+  requireScope(caller, "run:read");
+  const differs = (value: Prisma.Sql) =>
+    Prisma.sql`min(${value}) filter (where in_baseline) <> min(${value}) filter (where in_candidate)`;
+  const judge = Prisma.sql`"judgeModel" || coalesce(nullif(judge_fingerprint, ''),
+    case when in_baseline then ${defaultJudgeOf(runs.baseline)} else ${defaultJudgeOf(runs.candidate)} end)`;
+  // Grouping by the fingerprint too keeps the two sides of an edited case apart.
+  const rows = await caller.db.$queryRaw<MetricRow[]>`
+    select metric, step, count(after - before)::int as "pairedCount", count(*) filter (where errored)::int as "erroredCount",
+      avg(before) filter (where after is not null)::float8 as "baselineMean",
+      avg(after) filter (where before is not null)::float8 as "candidateMean",
+      avg(after - before)::float8 as difference, stddev_samp(after - before)::float8 as deviation,
+      coalesce(max(abs(after - before)), 0)::float8 as largest,
+      bool_or(judge_changed) as "judgeChanged", bool_or(version_changed) as "versionChanged"
+    from (
+      select metric, step, bool_or(score.status = 'ERRORED') as errored,
+        avg(value) filter (where in_baseline) as before, avg(value) filter (where in_candidate) as after,
+        ${differs(judge)} as judge_changed, ${differs(Prisma.sql`"metricVersion"`)} as version_changed
+      from ${bothSides(runs)}, json_to_recordset(scores)
+        as score (metric text, step text, status text, value numeric, "metricVersion" text, "judgeModel" text)
+      group by key, case_fingerprint, metric, step having bool_or(in_baseline) and bool_or(in_candidate)
+    ) as pair
+    group by metric, step order by step nulls first, metric`;
+  return { metrics: rows.map(changeOf), warnings: warningsOf(runs, rows) };
+}
+
+function defaultJudgeOf(run: Run): string {
+  const { defaultJudge } = planOf(run);
+  return defaultJudge ? modelFingerprint(defaultJudge) : "";
+}
+
+function changeOf({ difference, deviation, largest, judgeChanged, versionChanged, ...row }: MetricRow): MetricChange {
+  if (difference === null) return { ...row, change: null };
+  return { ...row, change: scoreChange({ mean: difference, deviation, largest, cases: row.pairedCount }) };
+}
+
+function warningsOf({ baseline, candidate }: RunPair, rows: MetricRow[]): ComparisonWarning[] {
+  const metricsWhere = (flag: "judgeChanged" | "versionChanged") =>
+    new Set(rows.filter((row) => row[flag]).map(({ metric }) => metric));
+  const advice = "Score the baseline again to compare like with like.";
+  const warnings: ComparisonWarning[] = [];
+  for (const metric of metricsWhere("judgeChanged")) {
+    const message = `${metric} was judged by a different model, or with different settings, in the two runs. ${advice}`;
+    warnings.push({ code: "JUDGE_CHANGED", metric, message });
+  }
+  for (const metric of metricsWhere("versionChanged")) {
+    const message = `The two runs used different versions of ${metric}. ${advice}`;
+    warnings.push({ code: "METRIC_VERSION_CHANGED", metric, message });
+  }
+  if (gradingOf(baseline) !== gradingOf(candidate)) {
+    const message =
+      "The two runs differ in their rubric type, or in the metrics, thresholds or options set for all cases.";
+    warnings.push({ code: "GRADING_CHANGED", metric: null, message });
+  }
+  return warnings;
+}
+
+function gradingOf(run: Run): string {
+  const { grading, rescoring } = planOf(run);
+  return fingerprint(rescoring?.metrics ?? grading);
+}

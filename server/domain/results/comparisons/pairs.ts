@@ -1,0 +1,98 @@
+import { type Db, Prisma, type Run } from "../../../platform/db/client.ts";
+import { type Page, pagedSql } from "../../../platform/db/page.ts";
+import { type Caller, requireScope } from "../../workspaces/caller.ts";
+
+export interface RunPair {
+  baseline: Run;
+  candidate: Run;
+}
+
+export const LEFT_OUT = ["EDITED", "ONLY_IN_BASELINE", "ONLY_IN_CANDIDATE"] as const;
+export type CaseChange = "BROKEN" | "FIXED" | "UNCLEAR" | "UNCHANGED" | (typeof LEFT_OUT)[number];
+
+/** Of one case's trials on one side: how many passed, and how many errored or were cancelled. */
+export type Trials = [passed: number, undecided: number];
+
+/** Cases that fared exactly alike. */
+export interface PairGroup {
+  change: CaseChange;
+  baseline: Trials;
+  candidate: Trials;
+  cases: number;
+}
+
+export interface ComparedCase {
+  /** Of its first case run in the older run that has it. */
+  id: string;
+  key: string;
+  name: string;
+  change: CaseChange;
+  baselineIds: string[];
+  candidateIds: string[];
+}
+
+/**
+ * Both runs' case runs, each marked with its side. Queries pair them by grouping on the key, never by a join, which a
+ * planner that has not yet seen a new run's size could make quadratic.
+ */
+export function bothSides({ baseline, candidate }: RunPair): Prisma.Sql {
+  return Prisma.sql`(
+    select true as in_baseline, false as in_candidate, * from case_runs where run_id = ${baseline.id}::uuid
+    union all select false, true, * from case_runs where run_id = ${candidate.id}::uuid
+  ) as case_run`;
+}
+
+/** A row for each case of either run, with how it changed and any other aggregates in `columns`, each with its comma. */
+function pairsOf(runs: RunPair, columns = Prisma.empty): Prisma.Sql {
+  const after = Prisma.sql`candidate[1] * ${runs.baseline.trials}::int`;
+  const before = (passes: Prisma.Sql) => Prisma.sql`(${passes}) * ${runs.candidate.trials}::int`;
+  const baselinePasses = Prisma.sql`baseline[1]`;
+  return Prisma.sql`(
+    select *, case
+        when candidate_case is null then 'ONLY_IN_BASELINE'
+        when baseline_case is null then 'ONLY_IN_CANDIDATE'
+        when baseline_case <> candidate_case then 'EDITED'
+        when ${after} < ${before(baselinePasses)} then 'BROKEN'
+        when ${after} > ${before(Prisma.sql`baseline[1] + baseline[2]`)} then 'FIXED'
+        when baseline[2] + candidate[2] > 0 then 'UNCLEAR'
+        else 'UNCHANGED'
+      end as change
+    from (
+      select ${columns} key,
+        min(case_fingerprint) filter (where in_baseline) as baseline_case,
+        min(case_fingerprint) filter (where in_candidate) as candidate_case,
+        ${trialsWhere(Prisma.sql`in_baseline`)} as baseline, ${trialsWhere(Prisma.sql`in_candidate`)} as candidate
+      from ${bothSides(runs)} group by key
+    ) as sides
+  ) as pair`;
+}
+
+function trialsWhere(condition: Prisma.Sql): Prisma.Sql {
+  return Prisma.sql`array[
+    count(*) filter (where ${condition} and status = 'PASSED'),
+    count(*) filter (where ${condition} and status in ('ERRORED', 'CANCELLED'))]::int[]`;
+}
+
+export function groupPairs(db: Db, runs: RunPair): Promise<PairGroup[]> {
+  return db.$queryRaw`select change, baseline, candidate, count(*)::int as cases from ${pairsOf(runs)} group by 1, 2, 3`;
+}
+
+/** In the order of the older run's cases, followed by those that only the newer has. */
+export async function listComparedCases(
+  caller: Caller,
+  runs: RunPair,
+  changes: readonly CaseChange[],
+  page: Page,
+): Promise<ComparedCase[]> {
+  requireScope(caller, "run:read");
+  const columns = Prisma.sql`
+    min(id::text collate "C")::uuid as id,
+    coalesce(min(name) filter (where in_candidate), min(name)) as name,
+    coalesce(array_agg(id::text order by id) filter (where in_baseline), '{}') as "baselineIds",
+    coalesce(array_agg(id::text order by id) filter (where in_candidate), '{}') as "candidateIds",`;
+  return caller.db.$queryRaw`
+    select * from (
+      select id, key, name, change, "baselineIds", "candidateIds" from ${pairsOf(runs, columns)}
+      where change = any(${changes}::text[])
+    ) as compared ${pagedSql("oldestFirst", page)}`;
+}

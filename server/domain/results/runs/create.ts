@@ -1,0 +1,122 @@
+import { v7 as uuid } from "uuid";
+import { defaultJudge, isolationOf } from "../../../engine/generation/inspect.ts";
+import { Refusal } from "../../../platform/core/errors.ts";
+import { LIMITS } from "../../../platform/core/limits.ts";
+import { type Run, type RunTrigger, toColumn } from "../../../platform/db/client.ts";
+import { announce } from "../../../platform/db/events.ts";
+import { targetFingerprint } from "../../catalog/targets/fingerprint.ts";
+import type { PinnedTarget } from "../../catalog/targets/resolve.ts";
+import { modelFingerprint, type PinnedModel, pinModel } from "../../models/pin.ts";
+import type { LockedCaller } from "../../workspaces/caller.ts";
+import { laneOf, openLanes } from "./lane.ts";
+import type { Plan } from "./plan.ts";
+import { topicsOfRun } from "./runs.ts";
+import type { CaseRunSource } from "./sources.ts";
+
+export interface NewRun extends Pick<Plan, "grading" | "passThreshold"> {
+  name: string;
+  trigger: RunTrigger;
+  labels: Record<string, string>;
+  trials: number;
+  cache: boolean;
+  pinned: PinnedTarget;
+  cases: CaseRunSource;
+  /** The judge of cases that have none of their own. Null leaves that to the target's default judge. */
+  judge: PinnedModel | null;
+  /** Judges that cases refer to and that are not among the workspace's models. */
+  givenJudges?: PinnedModel[];
+  rescoring?: Plan["rescoring"];
+  /** What the run belongs to, and whether it can be evidence for a suite. */
+  links?: Partial<Pick<Run, "targetId" | "versionId" | "suiteId" | "sourceRunId" | "suiteFingerprint" | "originAt">>;
+}
+
+/** Stores a run with its case runs and its jobs. The lock keeps the target, cases and judges still while they are copied. */
+export async function createRun(caller: LockedCaller, request: NewRun): Promise<Run> {
+  const { db, app, workspaceId, author } = caller;
+  const { name, trigger, labels, trials, cache, pinned, cases, grading, passThreshold } = request;
+  const groups = await db.$queryRaw<
+    { judgeId: string | null; total: number; passed: number; failed: number; errored: number }[]
+  >`
+    select judge_model_id as "judgeId", count(*)::int as total,
+      count(*) filter (where status = 'PASSED')::int as passed,
+      count(*) filter (where status = 'FAILED')::int as failed,
+      count(*) filter (where status = 'ERRORED')::int as errored
+    from (${cases}) as source group by judge_model_id`;
+  const sum = (count: "total" | "passed" | "failed" | "errored") =>
+    groups.reduce((all, group) => all + group[count], 0);
+  const total = sum("total");
+  requireSize(name, total);
+
+  const judgeIds = groups.flatMap(({ judgeId }) => judgeId ?? []);
+  const stored = await db.model.findMany({ where: { workspaceId, id: { in: judgeIds } } });
+  const judges = [...stored.map(pinModel), ...(request.givenJudges ?? [])];
+  const plan: Plan = {
+    target: pinned.target,
+    grading,
+    passThreshold,
+    defaultJudge: request.judge?.settings ?? (request.rescoring ? null : defaultJudge(pinned.target)),
+    judges: Object.fromEntries(judges.map(({ settings }) => [settings.id, settings])),
+    rescoring: request.rescoring ?? null,
+  };
+  const judgeSecrets = [...judges, request.judge].flatMap((judge) =>
+    judge?.secrets ? [[judge.settings.id, judge.secrets]] : [],
+  );
+
+  const now = app.now();
+  const run = await db.run.create({
+    data: {
+      workspaceId,
+      author,
+      name,
+      trigger,
+      labels,
+      trials,
+      cache,
+      total,
+      createdAt: now,
+      originAt: now,
+      passed: sum("passed"),
+      failed: sum("failed"),
+      errored: sum("errored"),
+      ...request.links,
+      plan: toColumn(plan),
+      secrets: { ...pinned.secrets, ...Object.fromEntries(judgeSecrets) },
+      isolation: isolationOf(plan.target),
+      targetFingerprint: targetFingerprint(plan.target),
+      deadline: total === 1 ? new Date(now.getTime() + app.settings.runTimeoutS * 1000) : null,
+    },
+  });
+
+  const routes = groups.map(({ judgeId }) => {
+    const ownJudge = judgeId ? plan.judges[judgeId] : undefined;
+    return {
+      judge_id: judgeId ?? "",
+      lane: laneOf(plan, judgeId),
+      judge_fingerprint: ownJudge ? modelFingerprint(ownJudge) : "",
+    };
+  });
+  // Each id is one UUIDv7 with the position as its last digits, so that ordering by id gives the order of the cases.
+  await db.$executeRaw`
+    insert into case_runs (id, run_id, position, lane, judge_fingerprint, test_case_id, key, name, tags, content,
+      case_fingerprint, judge_model_id, trial, status, answer, scores, error, answered_at, finished_at)
+    select (${uuid().slice(0, -6)} || lpad(to_hex(position), 6, '0'))::uuid, ${run.id}::uuid, position, lane,
+      judge_fingerprint, test_case_id, key, name, tags, content, case_fingerprint, judge_model_id, trial, status, answer,
+      scores, error, answered_at, case when status <> 'QUEUED' then ${now}::timestamptz end
+    from (select *, row_number() over (order by sequence, trial) as position from (${cases}) as cases) as source
+    join json_to_recordset(${JSON.stringify(routes)}::json) as route (judge_id text, lane text, judge_fingerprint text)
+      on route.judge_id = coalesce(source.judge_model_id, '')`;
+
+  await openLanes(db, [...new Set(routes.map(({ lane }) => lane))]);
+  await announce(db, topicsOfRun(run));
+  return run;
+}
+
+function requireSize(name: string, caseRuns: number): void {
+  if (caseRuns === 0) {
+    throw new Refusal("BAD_USER_INPUT", `"${name}" has no enabled test case to run. Add one, or widen the selection.`);
+  }
+  if (caseRuns > LIMITS.caseRunsPerRun) {
+    const most = LIMITS.caseRunsPerRun.toLocaleString("en");
+    throw new Refusal("BAD_USER_INPUT", `A run can hold ${most} case runs. Ask for fewer cases or fewer trials.`);
+  }
+}

@@ -1,0 +1,51 @@
+import type { ResolvedTarget } from "../../../engine/generation/types.ts";
+import type { MetricChoice } from "../../../engine/judging/types.ts";
+import type { ModelSettings } from "../../../engine/providers/types.ts";
+import { laterFields } from "../../../platform/core/later-fields.ts";
+import { columnDecoder, type Run } from "../../../platform/db/client.ts";
+import { type Grading, metricsFor } from "../../catalog/content/grading.ts";
+import type { CaseContent } from "../../catalog/content/input.ts";
+import { upgradeChoices } from "../../catalog/content/stored.ts";
+import { upgradeTarget } from "../../catalog/targets/upgrade.ts";
+import { upgradeModel } from "../../models/pin.ts";
+
+/** All that a run pinned when it was accepted, apart from its cases. Later edits cannot reach it. It holds no secret. */
+export interface Plan {
+  target: ResolvedTarget;
+  /** Null when each case is graded by its own metrics alone. */
+  grading: Grading | null;
+  /** The pass rate, in percent, that the run must reach. */
+  passThreshold: number;
+  /** For cases that have no judge of their own. */
+  defaultJudge: ModelSettings | null;
+  /** The cases' own judges, by id. */
+  judges: Record<string, ModelSettings>;
+  /** Set for a run that only scores stored answers. `metrics`, if given, replace each case's. */
+  rescoring: { metrics: MetricChoice[] | null } | null;
+}
+
+const PLAN = laterFields<Plan>({});
+
+const decodePlan = columnDecoder<Plan>((stored) => {
+  const { target, grading, defaultJudge, judges, rescoring } = stored;
+  return {
+    ...PLAN.upgrade(stored),
+    target: upgradeTarget(target),
+    grading: grading && { ...grading, metrics: upgradeChoices(grading.metrics) },
+    defaultJudge: defaultJudge && upgradeModel(defaultJudge),
+    judges: Object.fromEntries(Object.entries(judges).map(([id, judge]) => [id, upgradeModel(judge)])),
+    rescoring: rescoring && { metrics: rescoring.metrics && upgradeChoices(rescoring.metrics) },
+  };
+});
+
+export function planOf(run: Pick<Run, "plan">): Plan {
+  return decodePlan(run.plan);
+}
+
+export function plannedMetrics(plan: Plan, content: CaseContent): MetricChoice[] {
+  return plan.rescoring?.metrics ?? metricsFor(plan.grading, content);
+}
+
+export function plannedJudge(plan: Plan, judgeModelId: string | null): ModelSettings | null {
+  return judgeModelId === null ? plan.defaultJudge : (plan.judges[judgeModelId] ?? null);
+}

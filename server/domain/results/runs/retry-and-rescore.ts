@@ -1,0 +1,106 @@
+import { z } from "zod";
+import type { ModelSettings } from "../../../engine/providers/types.ts";
+import { invalidInput, Refusal } from "../../../platform/core/errors.ts";
+import { id, parse, withDefault } from "../../../platform/core/input.ts";
+import { LIMITS } from "../../../platform/core/limits.ts";
+import { type Run, referenced } from "../../../platform/db/client.ts";
+import { metricChoiceInput } from "../../catalog/content/input.ts";
+import { metricIssues } from "../../catalog/content/rules.ts";
+import { entryOf } from "../../catalog/targets/catalog.ts";
+import { targetFingerprint } from "../../catalog/targets/fingerprint.ts";
+import { pinTarget } from "../../catalog/targets/resolve.ts";
+import { findTarget } from "../../catalog/targets/targets.ts";
+import { versionOf } from "../../catalog/targets/versions.ts";
+import { findModel } from "../../models/models.ts";
+import { modelFingerprint, type PinnedModel, pinModel } from "../../models/pin.ts";
+import { type Caller, requireScope, withSharedLock } from "../../workspaces/caller.ts";
+import { createRun, type NewRun } from "./create.ts";
+import { planOf } from "./plan.ts";
+import { findRun, labelsOf } from "./runs.ts";
+import { rescoredCases, retriedCases } from "./sources.ts";
+
+const rescoreInput = z.strictObject({
+  metrics: withDefault(z.array(metricChoiceInput).min(1).max(LIMITS.metricsPerCase).nullable(), null),
+  judgeModelId: withDefault(id.nullable(), null),
+  cache: withDefault(z.boolean(), true),
+});
+
+/**
+ * Starts a run that keeps another's passes and failures and does the rest again, with the current keys. The two halves
+ * must be comparable, so it is refused once the target or a judge has changed.
+ */
+export async function retryRun(caller: Caller, runId: string): Promise<Run> {
+  requireScope(caller, "run:write");
+  return withSharedLock(caller, async (caller) => {
+    const source = await finishedRun(caller, runId);
+    const plan = planOf(source);
+    const refuse = (reason: string) => new Refusal("CONFLICT", `This run cannot be retried: ${reason}`);
+    if (source.errored + source.cancelled === 0) throw refuse("none of its case runs errored or was cancelled.");
+    if (plan.rescoring) throw refuse("it only scored stored answers. Score them again instead.");
+    if (!source.targetId || !source.versionId) throw refuse("it brought its own target. Start it again from its file.");
+
+    const target = await findTarget(caller, source.targetId);
+    const pinned = await pinTarget(caller, entryOf(target, await versionOf(caller, target, source.versionId)));
+    if (targetFingerprint(pinned.target) !== source.targetFingerprint) {
+      throw refuse("a model or member of its target has changed since. Start a new run.");
+    }
+    for (const judge of [plan.defaultJudge ?? [], Object.values(plan.judges)].flat()) {
+      const current = await currentModel(caller, judge);
+      if (current && modelFingerprint(current.settings) === modelFingerprint(judge)) continue;
+      throw refuse(`its judge "${judge.name}" has changed since. Score the run again, or start a new one.`);
+    }
+
+    const { targetId, versionId, suiteId, suiteFingerprint, originAt } = source;
+    return createRun(caller, {
+      ...carriedOver(source),
+      trigger: "RETRY",
+      pinned,
+      cases: retriedCases(source.id),
+      judge: await currentModel(caller, plan.defaultJudge),
+      links: { targetId, versionId, suiteId, suiteFingerprint, originAt, sourceRunId: source.id },
+    });
+  });
+}
+
+/** Starts a run that scores another's stored answers. It never calls the target, and is never evidence. */
+export async function rescoreRun(caller: Caller, runId: string, input: unknown): Promise<Run> {
+  requireScope(caller, "run:write");
+  const { metrics, judgeModelId, cache } = parse(rescoreInput, input);
+  const issues = metricIssues(caller.app.metrics, metrics ?? []);
+  if (issues.length > 0) throw invalidInput(issues);
+  return withSharedLock(caller, async (caller) => {
+    const source = await finishedRun(caller, runId);
+    const plan = planOf(source);
+    const { targetId, versionId, suiteId } = source;
+    return createRun(caller, {
+      ...carriedOver(source),
+      trigger: "RESCORE",
+      cache,
+      pinned: { target: plan.target, secrets: {} },
+      cases: rescoredCases(source.id, { keepOwnJudges: judgeModelId === null }),
+      judge: judgeModelId
+        ? pinModel(await referenced("judgeModelId", findModel(caller, judgeModelId)))
+        : await currentModel(caller, plan.defaultJudge),
+      rescoring: { metrics: metrics ?? plan.rescoring?.metrics ?? null },
+      links: { targetId, versionId, suiteId, sourceRunId: source.id },
+    });
+  });
+}
+
+async function finishedRun(caller: Caller, id: string): Promise<Run> {
+  const run = await findRun(caller, id);
+  if (run.status === "RUNNING") throw new Refusal("CONFLICT", "This run has not finished. Wait for it, or cancel it.");
+  return run;
+}
+
+function carriedOver(source: Run): Pick<NewRun, "name" | "labels" | "trials" | "cache" | "grading" | "passThreshold"> {
+  const { name, trials, cache } = source;
+  const { grading, passThreshold } = planOf(source);
+  return { name, labels: labelsOf(source), trials, cache, grading, passThreshold };
+}
+
+/** A model that a run pinned, as it is now. Null if it is gone. */
+async function currentModel({ db, workspaceId }: Caller, pinned: ModelSettings | null): Promise<PinnedModel | null> {
+  const model = pinned && (await db.model.findFirst({ where: { id: pinned.id, workspaceId } }));
+  return model && pinModel(model);
+}

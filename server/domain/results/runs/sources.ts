@@ -1,0 +1,77 @@
+import { Prisma } from "../../../platform/db/client.ts";
+import type { Owner } from "../../catalog/cases/owner.ts";
+import { columnsOf } from "../../catalog/cases/rows.ts";
+import { recordsOf } from "../../catalog/cases/write.ts";
+import type { TestCaseFields } from "../../catalog/content/input.ts";
+
+/**
+ * A query for the case runs of a run to be, which Postgres copies without their passing through this process. Its
+ * columns are `sequence`, to order by, and those of `case_runs`: test_case_id, key, name, tags, content,
+ * case_fingerprint, judge_model_id, trial, status, answer, scores, error and answered_at.
+ */
+export type CaseRunSource = Prisma.Sql;
+
+export interface CaseSelection {
+  /** These cases, enabled or not. Without it, the enabled ones. */
+  ids?: string[] | null;
+  /** Only cases with at least one of these tags. */
+  tags?: string[] | null;
+}
+
+const NOT_STARTED = Prisma.sql`
+  'QUEUED'::case_run_status as status, null::json as answer, '[]'::json as scores, null::json as error,
+  null::timestamptz as answered_at`;
+
+/** Whether a case run's answer is whole, so that it can be scored without calling the target again. */
+const HAS_ANSWER = Prisma.sql`
+  answer ->> 'output' is not null and not jsonb_path_exists(answer::jsonb, '$.steps[*] ? (@.status == "ERRORED")')`;
+
+export function storedCases(owner: Owner, { ids, tags }: CaseSelection, trials: number): CaseRunSource {
+  return Prisma.sql`
+    select id as sequence, id as test_case_id, key, name, tags, content, fingerprint as case_fingerprint,
+      judge_model_id::text, trial, ${NOT_STARTED}
+    from test_cases, generate_series(1, ${trials}::int) as trial
+    where ${owner.column} = ${owner.id}::uuid
+      and ${ids ? Prisma.sql`id = any(${ids}::uuid[])` : Prisma.sql`enabled`} and ${tagged(tags)}`;
+}
+
+/** Cases that come with the run and are stored nowhere else. They must have been validated. */
+export function givenCases(
+  cases: TestCaseFields[],
+  { tags }: Pick<CaseSelection, "tags">,
+  trials: number,
+): CaseRunSource {
+  return Prisma.sql`
+    select ordinality as sequence, null::uuid as test_case_id, key, name, tags, content, fingerprint as case_fingerprint,
+      "judgeModelId"::text as judge_model_id, trial, ${NOT_STARTED}
+    from ${recordsOf(columnsOf(cases))}, generate_series(1, ${trials}::int) as trial
+    where enabled and ${tagged(tags)}`;
+}
+
+/** A run's results, with those that errored or were cancelled queued again. Whole answers are kept. */
+export function retriedCases(runId: string): CaseRunSource {
+  return Prisma.sql`
+    select id as sequence, test_case_id, key, name, tags, content, case_fingerprint, judge_model_id, trial,
+      case when settled then status else 'QUEUED' end as status,
+      case when settled or answered then answer end as answer,
+      case when settled then scores else '[]' end as scores,
+      null::json as error,
+      case when settled or answered then answered_at end as answered_at
+    from case_runs, lateral (select status in ('PASSED', 'FAILED') as settled, ${HAS_ANSWER} as answered) as state
+    where run_id = ${runId}::uuid`;
+}
+
+/** A run's answers, queued to be scored. A case run that has no answer ends as it did, and none is any case's history. */
+export function rescoredCases(runId: string, { keepOwnJudges }: { keepOwnJudges: boolean }): CaseRunSource {
+  return Prisma.sql`
+    select id as sequence, null::uuid as test_case_id, key, name, tags, content, case_fingerprint,
+      case when ${keepOwnJudges}::boolean then judge_model_id end as judge_model_id, trial,
+      case when answered then 'QUEUED' else 'ERRORED' end::case_run_status as status,
+      answer, '[]'::json as scores, case when answered then null else error end as error, answered_at
+    from case_runs, lateral (select ${HAS_ANSWER} as answered) as state
+    where run_id = ${runId}::uuid`;
+}
+
+function tagged(tags: string[] | null | undefined): Prisma.Sql {
+  return tags?.length ? Prisma.sql`tags && ${tags}::text[]` : Prisma.sql`true`;
+}

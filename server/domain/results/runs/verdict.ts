@@ -1,0 +1,39 @@
+import type { Run } from "../../../platform/db/client.ts";
+
+/** Case runs of `mustPass` cases that did not pass. */
+export interface MustPassMisses {
+  failed: number;
+  errored: number;
+}
+
+/** Absorbs floating-point error, so that 333 of 1,000 reaches 33.3, and a drop of exactly a limit is within it. */
+const TOLERANCE = 1e-9;
+
+export function reachesThreshold(passed: number, total: number, thresholdPercent: number): boolean {
+  return (passed * 100) / total >= thresholdPercent - TOLERANCE;
+}
+
+/** A change in pass rate, in percentage points, with every error against the candidate and with every one for it. */
+export interface ChangeBounds {
+  worst: number;
+  best: number;
+}
+
+/** Whether the pass rate dropped by more than `maxRegression` points. It is inconclusive if that depends on errors. */
+export function dropVerdict(change: ChangeBounds, maxRegression: number): "PASSED" | "REGRESSED" | "INCONCLUSIVE" {
+  const isAllowed = (points: number) => points >= -maxRegression - TOLERANCE;
+  if (!isAllowed(change.best)) return "REGRESSED";
+  return isAllowed(change.worst) ? "PASSED" : "INCONCLUSIVE";
+}
+
+/** An errored case run counts as not passed. A run has failed only if it would fall short even had all those passed. */
+export function runVerdict(
+  { total, passed, errored }: Pick<Run, "total" | "passed" | "errored">,
+  mustPass: MustPassMisses,
+  thresholdPercent: number,
+): "PASSED" | "FAILED" | "ERRORED" {
+  if (mustPass.failed > 0 || !reachesThreshold(passed + errored, total, thresholdPercent)) return "FAILED";
+  // Even a threshold of zero is not met by a run in which nothing could be scored.
+  if (mustPass.errored > 0 || errored === total) return "ERRORED";
+  return reachesThreshold(passed, total, thresholdPercent) ? "PASSED" : "ERRORED";
+}

@@ -1,0 +1,30 @@
+import type { Run } from "../../../platform/db/client.ts";
+import type { App } from "../../app.ts";
+import type { Caller } from "../../workspaces/caller.ts";
+
+export type WaitingReason = "NO_WORKER" | "RATE_LIMITED" | "MODEL_UNAVAILABLE";
+
+/** Why each of these runs is making no progress. Null for one that has ended, or that is merely busy or queued. */
+export async function waitingReasons({ db, app }: Caller, runs: readonly Run[]): Promise<(WaitingReason | null)[]> {
+  const noWorker = runs.some(({ status }) => status === "RUNNING") && (await db.worker.count()) === 0;
+  return runs.map(({ status, rateLimitedUntil, unavailableUntil }) => {
+    if (status !== "RUNNING") return null;
+    if (noWorker) return "NO_WORKER";
+    if (rateLimitedUntil && rateLimitedUntil > app.now()) return "RATE_LIMITED";
+    return unavailableUntil && unavailableUntil > app.now() ? "MODEL_UNAVAILABLE" : null;
+  });
+}
+
+/** The unfinished work of every workspace, and the workers that there are for it. */
+export async function queueState({ prisma, now }: App): Promise<{ depth: number; ageS: number; workers: number }> {
+  const { _sum, _min } = await prisma.run.aggregate({
+    where: { status: "RUNNING" },
+    _sum: { total: true, passed: true, failed: true, errored: true },
+    _min: { createdAt: true },
+  });
+  return {
+    depth: (_sum.total ?? 0) - (_sum.passed ?? 0) - (_sum.failed ?? 0) - (_sum.errored ?? 0),
+    ageS: _min.createdAt ? (now().getTime() - _min.createdAt.getTime()) / 1000 : 0,
+    workers: await prisma.worker.count(),
+  };
+}

@@ -1,0 +1,67 @@
+import { Refusal } from "../../platform/core/errors.ts";
+import type { Db } from "../../platform/db/client.ts";
+import type { App } from "../app.ts";
+import { grants, SCOPES, type Scope } from "./scopes.ts";
+
+/**
+ * Who is asking. Every function that an adapter calls takes one first, checks its scope, and sees only its workspace.
+ * Functions named `find…` skip the scope check: they are for one concept to look up another.
+ */
+export interface Caller {
+  app: App;
+  /** The transaction in progress, if there is one. */
+  db: Db;
+  workspaceId: string;
+  /** The name recorded on what the caller does. */
+  author: string;
+  scopes: readonly string[];
+  /** Null for the admin token, which is a setting, and for the server itself. */
+  tokenId: string | null;
+  isAdmin: boolean;
+}
+
+export function requireScope(caller: Caller, ...needed: Scope[]): void {
+  const missing = needed.find((scope) => !grants(caller.scopes, scope));
+  if (missing) throw missingScope(missing);
+}
+
+export function missingScope(scope: string): Refusal {
+  return new Refusal("FORBIDDEN", `This token lacks the scope ${scope}.`);
+}
+
+/** The server acting by itself in a workspace, as the scheduler does. */
+export function systemCaller(app: App, workspaceId: string, author: string): Caller {
+  return { app, db: app.prisma, workspaceId, author, scopes: SCOPES, tokenId: null, isAdmin: false };
+}
+
+/** A caller in a transaction during which nobody else changes the workspace's models, targets, cases and suites. */
+export interface LockedCaller extends Caller {
+  lock: "shared" | "exclusive";
+}
+
+/** A locked caller that may make such changes itself. */
+export interface ExclusiveCaller extends LockedCaller {
+  lock: "exclusive";
+}
+
+/** For edits. What `work` checks (that nothing uses a model, that a team has no cycle) still holds when it commits. */
+export function withExclusiveLock<T>(caller: Caller, work: (caller: ExclusiveCaller) => Promise<T>): Promise<T> {
+  return transaction(caller, async (inner) => {
+    await inner.db.$executeRaw`select pg_advisory_xact_lock(hashtextextended(${caller.workspaceId}, 0))`;
+    return work({ ...inner, lock: "exclusive" });
+  });
+}
+
+/** For reading several things as they were at one moment. Two holders that each went on to edit would deadlock. */
+export function withSharedLock<T>(caller: Caller, work: (caller: LockedCaller) => Promise<T>): Promise<T> {
+  return transaction(caller, async (inner) => {
+    await inner.db.$executeRaw`select pg_advisory_xact_lock_shared(hashtextextended(${caller.workspaceId}, 0))`;
+    return work({ ...inner, lock: "shared" });
+  });
+}
+
+/** Joins the caller's transaction, or else begins one. */
+export function transaction<T>(caller: Caller, work: (caller: Caller) => Promise<T>): Promise<T> {
+  const { prisma } = caller.app;
+  return caller.db === prisma ? prisma.$transaction((db) => work({ ...caller, db })) : work(caller);
+}

@@ -1,0 +1,67 @@
+import { Fault } from "../../platform/core/fault.ts";
+import { parseJson } from "../../platform/outbound/parse-json.ts";
+import { excerpt, scrub, shownUrl } from "../../platform/outbound/secrets.ts";
+import { splitReasoning } from "../providers/reasoning.ts";
+import type { Send } from "./endpoint-call.ts";
+import { isCutOff, passagesIn, readBody, readEvents, toolCallsIn } from "./endpoint-reply.ts";
+import { endpointRequest, traceIdOf } from "./endpoint-request.ts";
+import type { Frame } from "./frame.ts";
+import { record, recordToolCall } from "./trail.ts";
+import type { Endpoint, Prompt } from "./types.ts";
+
+/** Gets the answer of an agent or a step behind a URL. The frame's trail must be this call's alone. */
+export async function askEndpoint(send: Send, endpoint: Endpoint, prompt: Prompt, frame: Frame): Promise<string> {
+  const { context, trail } = frame;
+  const credentials = context.credentialsOf(endpoint.id);
+  const url = shownUrl(endpoint.url);
+  const quoted = (text: string) => excerpt(text, credentials) || "no body";
+  trail.traceId = traceIdOf(context.caseRunId);
+  trail.toolCalls = null;
+  // What the other side spends on its models cannot be seen from here.
+  trail.usage = { ...trail.usage, cost: null };
+
+  const { status, text, stream } = await send(endpoint, endpointRequest(endpoint, credentials, prompt, frame), frame);
+  trail.statusCode = status;
+  const succeeded = status < 300;
+  const isResult = frame.statusIsResult && (context.unscoredStatus ?? status) === status;
+  if (!succeeded && !isResult) {
+    const advice =
+      status < 400
+        ? "Proofrun follows no redirects, so use the final URL."
+        : "If that is the right answer, make it the case's expected status.";
+    throw new Fault("ENDPOINT_STATUS", `${url} answered HTTP ${status} (${quoted(text)}). ${advice}`);
+  }
+
+  const reported = stream ? readEvents(stream, endpoint) : readBody(text, endpoint);
+  // An error need not have the shape of an answer, and it may echo the credentials that it refuses.
+  const said = succeeded ? (reported.output ?? "") : scrub(reported.output || text, credentials);
+  const { answer, reasoning } =
+    parseJson(said) === undefined ? splitReasoning(said) : { answer: said, reasoning: null };
+  record(frame, "REASONING", reasoning ?? "");
+  const toolCalls = toolCallsIn(reported, endpoint.toolCallsPath);
+  if (toolCalls) trail.toolCalls = [];
+  for (const call of toolCalls ?? []) recordToolCall(frame, call.name, call.arguments);
+  trail.retrievedContext = passagesIn(reported, endpoint.retrievedContextPath);
+  record(frame, "MESSAGE", answer);
+
+  if (stream && !stream.end) {
+    throw new Fault(
+      "TRUNCATED",
+      `The stream from ${url} closed without saying that it was complete. End it with "data: [DONE]" and a blank line.`,
+    );
+  }
+  if (stream?.end?.failed) {
+    throw new Fault("TRUNCATED", `The stream from ${url} ended in an error (${quoted(stream.end.data)}).`);
+  }
+  if (isCutOff(reported)) {
+    throw new Fault("TRUNCATED", `The reply from ${url} was cut off by a token limit. Raise that limit.`);
+  }
+  if (answer.trim() || !succeeded || (frame.statusIsResult && !text.trim())) return answer;
+  if (reported.output === undefined && text.trim()) {
+    throw new Fault(
+      "BAD_REPLY",
+      `The reply from ${url} has nothing at "${endpoint.outputPath}" (${quoted(text)}). Correct the path to the answer.`,
+    );
+  }
+  throw new Fault("NO_OUTPUT", `${url} answered HTTP ${status} with a blank answer. Check that server's log.`);
+}

@@ -1,0 +1,99 @@
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StreamableHTTPClientTransport, StreamableHTTPError } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { ListToolsResultSchema } from "@modelcontextprotocol/sdk/types.js";
+import { errors } from "undici";
+import { messageOf } from "../../platform/core/errors.ts";
+import { Fault } from "../../platform/core/fault.ts";
+import type { JsonObject } from "../../platform/core/json.ts";
+import { LIMITS } from "../../platform/core/limits.ts";
+import type { Outbound } from "../../platform/outbound/outbound.ts";
+import { excerpt, shownUrl } from "../../platform/outbound/secrets.ts";
+import type { ToolDefinition } from "../providers/types.ts";
+
+export interface McpServerAddress {
+  url: string;
+  headers: Record<string, string>;
+}
+
+const MOST_PAGES = 100;
+
+/** Reads an MCP server's tool definitions over Streamable HTTP. It calls none of them. Rejects with a `Fault`. */
+export async function listMcpTools(
+  outbound: Outbound,
+  server: McpServerAddress,
+  signal: AbortSignal,
+): Promise<ToolDefinition[]> {
+  const transport = new StreamableHTTPClientTransport(new URL(server.url), {
+    async fetch(url, init) {
+      const response = await outbound.fetch(url, init);
+      if (response.status < 300 || response.status >= 400) return response;
+      // Given this reply, the SDK would follow it within the origin.
+      await response.body?.cancel();
+      throw new StreamableHTTPError(response.status, "a redirect, which Proofrun does not follow");
+    },
+    requestInit: { headers: server.headers },
+  });
+  const client = new Client({ name: "proofrun", version: "1.0.0" });
+  // Closing aborts whatever is in flight, including the steps of the handshake that take no signal.
+  const close = () => client.close();
+  signal.addEventListener("abort", close);
+  try {
+    signal.throwIfAborted();
+    await client.connect(transport);
+    const tools = client.getServerCapabilities()?.tools ? await allTools(client, shownUrl(server.url)) : [];
+    // A courtesy to the server, which may not support it.
+    await transport.terminateSession().catch(() => {});
+    return tools;
+  } catch (error) {
+    throw faultOf(signal.aborted ? signal.reason : error, server, signal.aborted);
+  } finally {
+    signal.removeEventListener("abort", close);
+    await close();
+  }
+}
+
+async function allTools(client: Client, url: string): Promise<ToolDefinition[]> {
+  const tools: ToolDefinition[] = [];
+  let cursor: string | undefined;
+  let size = 0;
+  for (let pages = 0; pages < MOST_PAGES; pages++) {
+    // `listTools` would also compile each tool's output schema, which is work that the server gets to choose.
+    const page = await client.request({ method: "tools/list", params: { cursor } }, ListToolsResultSchema);
+    size += JSON.stringify(page.tools).length;
+    if (tools.length + page.tools.length > LIMITS.listLength || size > LIMITS.replyBytes) break;
+    for (const { name, description, inputSchema } of page.tools) {
+      tools.push({ name, description: description || null, parameters: inputSchema as JsonObject });
+    }
+    cursor = page.nextCursor;
+    if (!cursor) return tools;
+  }
+  throw tooMuch(url);
+}
+
+function tooMuch(url: string): Fault {
+  return new Fault(
+    "BAD_REPLY",
+    `The MCP server at ${url} lists more than Proofrun reads: ${LIMITS.listLength} tools, ${MOST_PAGES} pages or ${LIMITS.replyBytes >> 20} MiB. Give the agent its tools directly.`,
+  );
+}
+
+function faultOf(error: unknown, server: McpServerAddress, aborted: boolean): Fault {
+  if (error instanceof Fault) return error;
+  const subject = `The MCP server at ${shownUrl(server.url)}`;
+  if (aborted) return new Fault("TIMEOUT", `${subject} did not list its tools in time. Check that it is responding.`);
+
+  const advice = "Check the URL and the headers, and that the server speaks Streamable HTTP.";
+  // `fetch` reports trouble with the network as a TypeError with a cause.
+  if (error instanceof TypeError && error.cause instanceof errors.ResponseExceededMaxSizeError) {
+    return tooMuch(shownUrl(server.url));
+  }
+  if (error instanceof TypeError && error.cause) {
+    const cause = excerpt(messageOf(error.cause) || error.message, server);
+    return new Fault("ENDPOINT_UNREACHABLE", `${subject} could not be reached (${cause}). ${advice}`);
+  }
+  const said = excerpt(messageOf(error), server);
+  if (error instanceof StreamableHTTPError && (error.code ?? 0) >= 300) {
+    return new Fault("ENDPOINT_STATUS", `${subject} answered HTTP ${error.code} (${said}). ${advice}`);
+  }
+  return new Fault("BAD_REPLY", `${subject} did not list its tools (${said}). ${advice}`);
+}

@@ -1,0 +1,44 @@
+import type { Json } from "../../platform/core/json.ts";
+import { addUsage, NO_USAGE } from "../../platform/core/usage.ts";
+import type { Frame, Trail } from "./frame.ts";
+import { asText } from "./path.ts";
+import type { TranscriptEntry } from "./types.ts";
+
+export function newTrail(): Trail {
+  return {
+    toolCalls: [],
+    retrievedContext: null,
+    statusCode: null,
+    transcript: [],
+    steps: [],
+    stepScores: [],
+    traceId: null,
+    usage: NO_USAGE,
+  };
+}
+
+/** Blank messages and reasoning are left out. */
+export function record(
+  frame: Frame,
+  kind: TranscriptEntry["kind"],
+  content: string,
+  subject: string | null = null,
+): void {
+  if (subject !== null || content.trim())
+    frame.trail.transcript.push({ kind, speaker: frame.speaker, subject, content });
+}
+
+export function recordToolCall(frame: Frame, name: string, given: Json): void {
+  record(frame, "TOOL_CALL", asText(given), name);
+  frame.trail.toolCalls?.push({ name, arguments: given, ...(frame.place.length > 0 && { agent: frame.speaker }) });
+}
+
+/** Adds what a member or a step did. If its tool calls are unknown, then so are those of the whole. */
+export function appendTrail(trail: Trail, part: Trail): void {
+  trail.toolCalls = trail.toolCalls && part.toolCalls && trail.toolCalls.concat(part.toolCalls);
+  if (part.retrievedContext) trail.retrievedContext = (trail.retrievedContext ?? []).concat(part.retrievedContext);
+  trail.statusCode = part.statusCode ?? trail.statusCode;
+  trail.transcript = trail.transcript.concat(part.transcript);
+  trail.traceId ??= part.traceId;
+  trail.usage = addUsage(trail.usage, part.usage);
+}

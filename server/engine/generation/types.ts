@@ -1,0 +1,141 @@
+import type { FaultInfo } from "../../platform/core/fault.ts";
+import type { Json, JsonObject } from "../../platform/core/json.ts";
+import type { TimeLimit } from "../../platform/core/time-limit.ts";
+import type { Usage } from "../../platform/core/usage.ts";
+import type { Message, ToolCall } from "../judging/plugin.ts";
+import type { MetricChoice, Score } from "../judging/types.ts";
+import type { Chat, Credentials, ModelSettings, ToolDefinition } from "../providers/types.ts";
+
+/** How to call an agent or a workflow step behind a URL. Paths are dotted, such as `choices.0.message.content`. */
+export interface Endpoint {
+  /** Calls with the same id share slots and credentials. */
+  id: string;
+  url: string;
+  method: "POST" | "PUT" | "PATCH" | "GET";
+  /** Strings such as `"{{input}}"` stand for JSON values. Null sends `{"input": "..."}`. */
+  bodyTemplate: Json;
+  /** Null takes the whole reply as the answer. */
+  outputPath: string | null;
+  /** Null leaves the tool calls unknown. */
+  toolCallsPath: string | null;
+  retrievedContextPath: string | null;
+  concurrency: number;
+  /** Whether a call that may already have arrived can be made again. */
+  safeToRepeat: boolean;
+}
+
+interface Resolved {
+  name: string;
+  revision: string | null;
+}
+
+export interface ModelAgent extends Resolved {
+  type: "modelAgent";
+  instructions: string | null;
+  model: ModelSettings | null;
+  tools: ToolDefinition[];
+  maxSteps: number;
+}
+
+export interface HttpAgent extends Resolved {
+  type: "httpAgent";
+  endpoint: Endpoint;
+}
+
+export type TeamMode = "COORDINATE" | "ROUTE" | "BROADCAST";
+
+export interface Team extends Resolved {
+  type: "team";
+  mode: TeamMode;
+  instructions: string | null;
+  model: ModelSettings | null;
+  /** The leader knows members by `role` alone, so renaming one cannot change what the team does. */
+  members: { role: string; target: Member }[];
+  maxSteps: number;
+}
+
+export type Member = ModelAgent | HttpAgent | Team;
+
+export type Step = { name: string } & (
+  | { type: "target"; target: Member }
+  | { type: "http"; endpoint: Endpoint }
+  | { type: "test"; metrics: MetricChoice[]; expectedOutput: string | null; rubric: string | null }
+);
+
+export type TestStep = Extract<Step, { type: "test" }>;
+
+export interface Workflow extends Resolved {
+  type: "workflow";
+  steps: Step[];
+}
+
+/** A target with every member, step and model filled in. It holds no secret. */
+export type ResolvedTarget = Member | Workflow;
+
+/** The part of a test case that a target may see. */
+export interface Prompt {
+  input: string;
+  history: Message[];
+  variables: JsonObject;
+  /** Canned results, by tool name. */
+  toolResults: JsonObject;
+}
+
+export interface TranscriptEntry {
+  kind: "MESSAGE" | "REASONING" | "TOOL_CALL" | "TOOL_RESULT" | "DELEGATION";
+  /** The agent, team or step that said it. */
+  speaker: string;
+  /** The tool of a call or result; the member of a delegation. */
+  subject: string | null;
+  content: string;
+}
+
+export interface StepResult {
+  name: string;
+  kind: "AGENT" | "TEAM" | "HTTP" | "TEST";
+  status: "PASSED" | "FAILED" | "ERRORED";
+  input: string;
+  output: string | null;
+  statusCode: number | null;
+  latencyMs: number;
+}
+
+/** What a target did with a prompt, as far as it got. */
+export interface Answer {
+  /** Null when the target ended in a fault. */
+  output: string | null;
+  /** Null when unknown, which is not the same as none. */
+  toolCalls: ToolCall[] | null;
+  retrievedContext: string[] | null;
+  statusCode: number | null;
+  transcript: TranscriptEntry[];
+  steps: StepResult[];
+  /** The scores of a workflow's test steps. A workflow stops at the first test step that does not pass. */
+  stepScores: Score[];
+  /** The trace id in the `traceparent` of calls to URLs. */
+  traceId: string | null;
+  latencyMs: number;
+  usage: Usage;
+}
+
+/** What `generate` needs from the outside, for one case run. */
+export interface GenerationContext {
+  /** The source of the `Idempotency-Key`, thread id and trace id, all stable across attempts. */
+  caseRunId: string;
+  limit: TimeLimit;
+  chat: Chat;
+  credentialsOf(endpointId: string): Credentials;
+  /** Whether the case expects a status, which makes a 4xx or 5xx a result instead of a fault. */
+  expectsStatus: boolean;
+  /** The expected status, when no metric scores it. Any other error status could then pass on its body, so is a fault. */
+  unscoredStatus: number | null;
+  /** Awaited before each call that is not safe to repeat, so that a crash during it is known about afterwards. */
+  beforeUnrepeatableCall(): Promise<void>;
+  /** Scores a workflow's text so far. */
+  scoreStep(step: TestStep, soFar: Answer & { output: string }): Promise<Score[]>;
+}
+
+export interface Generated {
+  answer: Answer;
+  fault: FaultInfo | null;
+}

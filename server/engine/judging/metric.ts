@@ -1,0 +1,118 @@
+import { z } from "zod";
+import { type FieldIssue, messageOf } from "../../platform/core/errors.ts";
+import { Fault } from "../../platform/core/fault.ts";
+import { type Checked, check } from "../../platform/core/input.ts";
+import type { Json, JsonObject } from "../../platform/core/json.ts";
+import { type Metric, type MetricInput, type MetricResult, REQUIREMENTS } from "./plugin.ts";
+import type { MetricInfo } from "./types.ts";
+
+const MAX_RESULT_LENGTH = 4_000_000;
+
+const metricShape = z.object({
+  // The name is also that of the judge's reply schema, and this is what servers accept there.
+  name: z.string().regex(/^[A-Za-z][\w-]{0,63}$/, "Must be up to 64 letters, digits, _ or -, starting with a letter."),
+  version: z.string().min(1).max(100),
+  description: z.string().min(1).max(2000),
+  defaultThreshold: z.number().min(0).max(1),
+  requires: z.array(z.enum(REQUIREMENTS)).default([]),
+  options: z.instanceof(z.ZodType, { error: "Must be a zod 4 schema." }).optional(),
+  timeoutSeconds: z.number().positive().max(3600).optional(),
+  score: z.custom((value) => typeof value === "function", "Must be a function."),
+});
+
+const skippedShape = z.object({ skipped: z.literal(true), reason: z.string() });
+const scoredShape = z.object({
+  score: z.number().min(0).max(1),
+  reason: z.string(),
+  verdicts: z
+    .array(z.object({ text: z.string(), verdict: z.string(), reason: z.string(), faulted: z.boolean() }))
+    .optional(),
+  details: z.unknown().optional(),
+});
+
+/** All that is known about a metric apart from its code. It can be sent between threads. */
+export type Description = Omit<MetricInfo, "builtIn"> & { timeoutSeconds: number | undefined };
+
+/** Describes what a plugin exported, and throws when that is not a metric. */
+export function describeMetric(exported: unknown): Description {
+  const parsed = metricShape.safeParse(exported);
+  if (!parsed.success) throw new Error(`It is not a valid metric. ${listed(issuesOf(parsed.error))}`);
+  const { name, version, description, defaultThreshold, requires, options, timeoutSeconds } = parsed.data;
+  const optionsSchema = options ? asJson(z.toJSONSchema(options, { io: "input", unrepresentable: "any" })) : null;
+  return {
+    name,
+    version,
+    description,
+    defaultThreshold,
+    requires,
+    optionsSchema: optionsSchema as JsonObject | null,
+    timeoutSeconds,
+  };
+}
+
+/** Issues are relative to the choice, as in `options.mode`. */
+export function checkOptions(name: string, schema: z.ZodType | undefined, options: JsonObject): Checked<unknown> {
+  if (!schema) {
+    const issues = Object.keys(options).map((key) => ({
+      field: `options.${key}`,
+      message: `${name} takes no options.`,
+    }));
+    return issues.length > 0 ? { issues } : { value: options };
+  }
+  const checked = check(schema, options);
+  if (!checked.issues) return checked;
+  return { issues: checked.issues.map(({ field, message }) => ({ field: `options${field && "."}${field}`, message })) };
+}
+
+/** Calls a metric in this thread. Resolves with a result that can be stored, or rejects with a `Fault`. */
+export async function callMetric(metric: Metric, input: MetricInput): Promise<MetricResult> {
+  try {
+    const options = checkOptions(metric.name, metric.options, input.options);
+    if (options.issues)
+      throw new Fault("METRIC_FAILED", `${metric.name} has invalid options. ${listed(options.issues)}`);
+    return validResult(metric.name, await metric.score({ ...input, options: options.value }));
+  } catch (error) {
+    throw faultOf(metric.name, error);
+  }
+}
+
+/** What an error from a metric's code means for its score. */
+export function faultOf(metric: string, error: unknown): Fault {
+  if (error instanceof Fault) return error;
+  // By name, since a plugin that has Proofrun installed beside it throws its own copy of the class.
+  if (error instanceof Error && error.name === "MissingInput") {
+    return new Fault("MISSING_INPUT", `${metric} cannot score this case. ${error.message}`);
+  }
+  return new Fault("METRIC_FAILED", `${metric} threw an error: ${messageOf(error).slice(0, 2000)}`);
+}
+
+function validResult(metric: string, result: unknown): MetricResult {
+  const invalid = (why: string) => new Fault("METRIC_FAILED", `${metric} returned an invalid result. ${why}`);
+  if (typeof result !== "object" || result === null)
+    throw invalid("Return {score, reason} or {skipped: true, reason}.");
+  const parsed = ("skipped" in result && result.skipped ? skippedShape : scoredShape).safeParse(result);
+  if (!parsed.success) throw invalid(listed(issuesOf(parsed.error)));
+  if ("skipped" in parsed.data) return parsed.data;
+  try {
+    return { ...parsed.data, details: asJson(parsed.data.details ?? null) };
+  } catch (error) {
+    throw invalid(`details: ${messageOf(error)}`);
+  }
+}
+
+function asJson(value: unknown): Json {
+  const text = JSON.stringify(value) ?? "null";
+  if (text.length > MAX_RESULT_LENGTH) throw new Error(`Must be at most ${MAX_RESULT_LENGTH} characters of JSON.`);
+  return JSON.parse(text);
+}
+
+export function issuesOf(error: z.ZodError): FieldIssue[] {
+  return error.issues.map(({ path, message }) => ({ field: path.join("."), message: message.replace(/\.?$/, ".") }));
+}
+
+export function listed(issues: FieldIssue[]): string {
+  return issues
+    .slice(0, 5)
+    .map(({ field, message }) => (field ? `${field}: ${message}` : message))
+    .join(" ");
+}

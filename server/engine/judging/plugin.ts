@@ -1,0 +1,146 @@
+/** `proofrun/plugin`: everything that a metric, built in or not, is written against. */
+import type { z } from "zod";
+import type { Json, JsonObject } from "../../platform/core/json.ts";
+import type { Usage } from "../../platform/core/usage.ts";
+
+export { z } from "zod";
+export { contextSource, MissingInput, selectContext } from "./context.ts";
+export { explain, quote, share } from "./reasons.ts";
+export { splitSentences } from "./sentences.ts";
+export type { Json, JsonObject, Usage };
+
+export interface Message {
+  role: "system" | "user" | "assistant";
+  content: string;
+}
+
+export interface ToolCall {
+  name: string;
+  /** The parsed arguments, or the text as it was written when that is not JSON. */
+  arguments: Json;
+  /** The team member or workflow step that made the call. */
+  agent?: string;
+}
+
+export interface ExpectedToolCall {
+  name: string;
+  /** Null accepts any arguments. */
+  arguments: JsonObject | null;
+}
+
+/** One answer, with what was asked and what was expected. */
+export interface Sample {
+  input: string;
+  history: Message[];
+  output: string;
+  expectedOutput: string | null;
+  /** The case's reference facts. */
+  context: string[];
+  /** What the target says that it retrieved. Null when it does not say. */
+  retrievedContext: string[] | null;
+  rubric: string | null;
+  /** Null when unknown, which is not the same as none. */
+  toolCalls: ToolCall[] | null;
+  expectedToolCalls: ExpectedToolCall[];
+  statusCode: number | null;
+  expectedStatus: number | null;
+  latencyMs: number;
+  usage: Usage;
+}
+
+/** What the judge said about one item. */
+export interface Verdict<Label extends string = string> {
+  /** The item, word for word. */
+  text: string;
+  verdict: Label;
+  reason: string;
+  /** Whether this verdict lowered the score. */
+  faulted: boolean;
+}
+
+/** Text for the judge to read, by name. Blank and null entries are left out. */
+export type Material = Record<string, string | string[] | Message[] | null>;
+
+export interface RatingQuestion {
+  /** What to decide. The judge obeys this, so the text being judged belongs in `material`. */
+  instructions: string;
+  material?: Material;
+}
+
+export interface ItemsQuestion<Label extends string = string> extends RatingQuestion {
+  /** Each verdict that the judge may give, with its definition. */
+  verdicts: Record<Label, string>;
+  /** The verdicts that count against an item. */
+  faults: NoInfer<Label>[];
+  items: string[];
+}
+
+export interface Rating {
+  /** A whole number from 0 to 10. */
+  score: number;
+  reason: string;
+}
+
+/**
+ * Asks the judge model, with delimiting, validation, re-asking and caching done. Once a question has failed, the
+ * score is errored, even if the metric catches the rejection.
+ */
+export interface Judge {
+  /** Exactly one verdict per item, in the items' order. */
+  classify<Label extends string, Items extends string[] | [string]>(
+    question: ItemsQuestion<Label> & { items: Items },
+  ): Promise<{ [Index in keyof Items]: Verdict<Label> }>;
+  rate(question: RatingQuestion): Promise<Rating>;
+}
+
+export const REQUIREMENTS = ["judge", "output", "context", "expectedOutput", "rubric", "toolCalls"] as const;
+
+/** Something without which a metric is not called and its score is errored. */
+export type Requirement = (typeof REQUIREMENTS)[number];
+
+export interface MetricInput<Options = JsonObject> extends Sample {
+  options: Options;
+  /** Usable by a metric that requires "judge". */
+  judge: Judge;
+  /** Aborts when the score is no longer wanted. */
+  signal: AbortSignal;
+}
+
+export interface Scored {
+  /** From 0 to 1, where 1 is best. */
+  score: number;
+  reason: string;
+  verdicts?: Verdict[];
+  details?: Json;
+}
+
+/** The metric does not apply to this case, which neither passes nor fails it. */
+export interface Skipped {
+  skipped: true;
+  reason: string;
+}
+
+export type MetricResult = Scored | Skipped;
+
+export interface Metric<Options = unknown> {
+  /** Letters, digits, `_` and `-`, starting with a letter. */
+  name: string;
+  /** Stored with each score. Change it when scores stop being comparable with earlier ones. */
+  version: string;
+  description: string;
+  defaultThreshold: number;
+  requires?: Requirement[];
+  /** A metric with no schema takes no options. */
+  options?: z.ZodType<Options>;
+  /**
+   * How long `score` may take, not counting the judge. Outside plugins get 30 seconds unless they say otherwise.
+   * A built-in metric that sets this runs in a worker thread as they do, since only a thread can be stopped.
+   */
+  timeoutSeconds?: number;
+  score(input: MetricInput<Options>): MetricResult | Promise<MetricResult>;
+}
+
+/** Gives a metric its types, with `options` inferred from its schema. */
+export function defineMetric<Options = JsonObject>(metric: Metric<Options>): Metric<Options> {
+  return metric;
+}

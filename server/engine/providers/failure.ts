@@ -1,0 +1,102 @@
+import { Fault, type FaultCode } from "../../platform/core/fault.ts";
+import { isJsonObject, type Json } from "../../platform/core/json.ts";
+import { retryAfterMs } from "../../platform/outbound/headers.ts";
+import { excerpt, shownUrl } from "../../platform/outbound/secrets.ts";
+import type { Credentials, ModelSettings } from "./types.ts";
+
+/** For each way in which a model call fails: what happened, and what to do. */
+const EXPLANATIONS = {
+  MODEL_AUTH: ["was refused access", "Check the model's key and headers."],
+  MODEL_QUOTA: ["is out of quota or credit", "Add credit or raise the quota, then run again."],
+  MODEL_RATE_LIMITED: ["is still rate limited", "Lower the model's concurrency, or run again later."],
+  MODEL_UNAVAILABLE: ["is unavailable", "Check that its server is running and that the base URL is right."],
+  MODEL_REJECTED: ["refused the request", "Check the base URL, the model name and the parameters."],
+  CONTENT_FILTERED: ["blocked the request or the reply", "Reword the case, or relax the provider's content filter."],
+  CONTEXT_OVERFLOW: ["cannot take a request this long", "Shorten the case, or use a model with a larger context."],
+  BAD_REPLY: ["did not send a chat completion", "Check that the base URL is an OpenAI-compatible API, often at /v1."],
+} as const satisfies Partial<Record<FaultCode, readonly [string, string]>>;
+
+/** One failed attempt. */
+export interface Failure {
+  code: keyof typeof EXPLANATIONS;
+  /** Null when no reply came. */
+  status: number | null;
+  /** The server's own words, or the network's. They may hold secrets. */
+  said: string;
+  /** The body field that the server blames. */
+  param?: string;
+  retryAfterMs?: number;
+  /** Set when no connection could be made. */
+  unreachable?: boolean;
+}
+
+/** Enough for any real message, and it bounds the work of matching patterns. */
+const SAID_LENGTH = 20_000;
+
+const QUOTA = /insufficient_quota|billing_(?:hard_limit|not_active)|credit balance|insufficient (?:credits|balance)/i;
+const FILTER = /content[_ ](?:filter|policy|management policy)|ResponsibleAIPolicy|moderation|flagged/i;
+const OVERFLOW =
+  /context[_ ](?:length|size|window)|maximum model length|(?:prompt|input) is too long|request too large/i;
+/** llama.cpp answers 500 to some requests that it will never take. */
+const NEVER_TAKEN = /requires --|unsupported param/i;
+const BAD_KEY = /invalid_api_key|api key not valid|(?:incorrect|invalid) api key/i;
+
+/** Reads an error reply. Servers agree on little, so this goes by the status and by what the body says. */
+export function failureOf(httpStatus: number, body: Json | undefined, header: (name: string) => unknown): Failure {
+  const error = errorIn(body);
+  const fields = isJsonObject(error) ? error : {};
+  // A gateway that has already answered 200 puts the real status in the body.
+  const status = httpStatus < 300 && /^[45]\d\d$/.test(String(fields.code)) ? Number(fields.code) : httpStatus;
+  const said = wordsOf(error).slice(0, SAID_LENGTH);
+  const labels = [fields.code, fields.type].filter((label) => typeof label === "string");
+  return {
+    code: codeOf(status, `${labels.join(" ")} ${said}`),
+    status,
+    said: status >= 300 && status < 400 ? "a redirect, which Proofrun does not follow" : said,
+    param: typeof fields.param === "string" ? fields.param : undefined,
+    retryAfterMs: retryAfterMs(header),
+  };
+}
+
+export function faultOf(failure: Failure, model: ModelSettings, credentials: Credentials, attempts: number): Fault {
+  const [happened, advice] = EXPLANATIONS[failure.code];
+  const details = [failure.status && `HTTP ${failure.status}`, excerpt(failure.said, credentials)].filter(Boolean);
+  const tried = attempts > 1 ? ` after ${attempts} attempts` : "";
+  return new Fault(
+    failure.code,
+    `The model "${model.name}" at ${shownUrl(model.baseUrl)} ${happened}${tried} (${details.join(": ")}). ${advice}`,
+  );
+}
+
+function codeOf(status: number, text: string): Failure["code"] {
+  if (status === 402 || QUOTA.test(text)) return "MODEL_QUOTA";
+  if (status === 401 || BAD_KEY.test(text)) return "MODEL_AUTH";
+  // OpenAI answers 429 to a request that is larger than a whole minute's allowance. Waiting cannot help that.
+  if (status === 429) return /request too large/i.test(text) ? "CONTEXT_OVERFLOW" : "MODEL_RATE_LIMITED";
+  if (status === 413 || OVERFLOW.test(text)) return "CONTEXT_OVERFLOW";
+  if (status < 500 && FILTER.test(text)) return "CONTENT_FILTERED";
+  if (status === 403) return "MODEL_AUTH";
+  if (status < 300) {
+    if (/rate[_ ]limit/i.test(text)) return "MODEL_RATE_LIMITED";
+    return /overloaded|server_error|unavailable|timed? ?out/i.test(text) ? "MODEL_UNAVAILABLE" : "MODEL_REJECTED";
+  }
+  const mayPass = status === 408 || status === 409 || (status >= 500 && status !== 501);
+  return mayPass && !NEVER_TAKEN.test(text) ? "MODEL_UNAVAILABLE" : "MODEL_REJECTED";
+}
+
+/** Most servers nest the error under `error`. Older vLLM does not, and FastAPI uses `detail`. */
+function errorIn(body: Json | undefined): Json | undefined {
+  if (Array.isArray(body)) return isJsonObject(body[0]) ? (body[0].error ?? body) : body;
+  return isJsonObject(body) ? (body.error ?? body.detail ?? body) : body;
+}
+
+function wordsOf(error: Json | undefined): string {
+  if (error === undefined || typeof error === "string") return error ?? "";
+  if (!isJsonObject(error) || typeof error.message !== "string") {
+    // A validation error echoes the request as `input`, which would seem to name every parameter.
+    return JSON.stringify(error, (key, value) => (key === "input" ? undefined : value));
+  }
+  // OpenRouter's own message is general; the provider's is in the metadata.
+  const raw = isJsonObject(error.metadata) ? error.metadata.raw : undefined;
+  return typeof raw === "string" ? `${error.message}: ${raw}` : error.message;
+}

@@ -1,0 +1,38 @@
+import type { Db } from "./client.ts";
+
+/** The payload of each job. `server/worker` holds what they do. Any of them may run more than once. */
+export interface Jobs {
+  /** Work through a lane's queued case runs. */
+  drain_lane: { lane: string };
+  /** Start a suite's scheduled run, if it is still due. */
+  run_due_suite: { workspaceId: string; suiteId: string };
+  /** Give verdicts to a target's canaries whose runs have ended. */
+  decide_canaries: { workspaceId: string; targetId: string };
+  /** Make a delivery's next attempt, unless that has been made. */
+  deliver_webhook: { deliveryId: string; attemptsMade: number };
+}
+
+export interface JobOptions {
+  /** A worker can decline jobs by their flags. */
+  flags?: string[];
+  maxAttempts?: number;
+  /** A job takes the place of a waiting one with the same key. */
+  key?: string;
+  delayS?: number;
+  /** Jobs with a lower number go first. */
+  priority?: number;
+}
+
+/** Adds a graphile-worker job. Inside a transaction, the job exists only if that commits. */
+export async function enqueue<Task extends keyof Jobs>(
+  db: Db,
+  task: Task,
+  payload: Jobs[Task],
+  { flags = [], maxAttempts = 25, key, delayS = 0, priority = 0 }: JobOptions = {},
+): Promise<void> {
+  await db.$executeRaw`
+    select graphile_worker.add_job(
+      ${task}, ${JSON.stringify(payload)}::json, max_attempts => ${maxAttempts}::int, flags => ${flags}::text[],
+      job_key => ${key ?? null}::text, run_at => now() + make_interval(secs => ${delayS}::int),
+      priority => ${priority}::int)`;
+}

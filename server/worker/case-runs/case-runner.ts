@@ -1,0 +1,103 @@
+import type { App } from "../../domain/app.ts";
+import { createGenerator } from "../../engine/generation/generate.ts";
+import { FAULT_CODES } from "../../platform/core/fault.ts";
+import type { Json } from "../../platform/core/json.ts";
+import { isOutage } from "../../platform/db/retry.ts";
+import { type ActiveRun, activeRuns } from "./active-runs.ts";
+import type { Claim } from "./claim.ts";
+import { type Ending, executeCaseRun } from "./execute.ts";
+import type { Change, Progress } from "./record.ts";
+import { createRecorder } from "./recorder.ts";
+import { type NewVerdict, verdictReader } from "./verdict-cache.ts";
+
+export interface CaseRunner {
+  /** Sees a claim through to a stored result, or back to the queue. `onFree` is called once it makes no more calls. */
+  run(claim: Claim, onFree: () => void): Promise<void>;
+  /**
+   * Aborts what is in flight and returns it to the queue, for another worker. A call that is not safe to repeat is
+   * first left to finish and have its answer stored.
+   */
+  handOver(): void;
+}
+
+const INTERNAL: Ending = { status: "ERRORED", error: { code: "INTERNAL", message: FAULT_CODES.INTERNAL } };
+
+export function createCaseRunner(app: App): CaseRunner {
+  let handingOver = false;
+  const keepsRetrying = () => !handingOver;
+  const record = createRecorder(app, keepsRetrying);
+  const withRun = activeRuns(app, keepsRetrying);
+  const readVerdict = verdictReader(app.pool);
+  const generate = createGenerator({ outbound: app.outbound });
+  const interruptible = new Set<AbortController>();
+
+  async function carryOut(claim: Claim, run: ActiveRun, verdicts: NewVerdict[]): Promise<Progress> {
+    const { id, runId, attempt } = claim;
+    const { workspaceId, plan, chat, credentialsOf } = run;
+    const controller = new AbortController();
+    const { signal } = controller;
+    const abort = () => controller.abort();
+    const allowInterruption = () => (handingOver ? abort() : interruptible.add(controller));
+    let callMarked: Promise<boolean> | undefined;
+
+    /** The mark is stored once, however many calls follow it. */
+    function markCall(change: Change): Promise<boolean> {
+      callMarked ??= record(change);
+      return callMarked;
+    }
+
+    async function save(progress: Progress): Promise<void> {
+      signal.throwIfAborted();
+      interruptible.delete(controller);
+      const change = { id, runId, attempt, ...progress };
+      const isClaimGood = "callStarted" in progress ? await markCall(change) : await record(change);
+      if (!isClaimGood) abort();
+      if ("answer" in progress) allowInterruption();
+      signal.throwIfAborted();
+    }
+
+    const cache = run.usesCache
+      ? {
+          get: (key: string) => readVerdict({ workspaceId, key }),
+          set: (key: string, reply: Json) => verdicts.push({ key, reply }),
+        }
+      : null;
+    run.ended.addEventListener("abort", abort);
+    allowInterruption();
+    try {
+      const ending = await executeCaseRun(claim, { app, plan, generate, chat, credentialsOf, cache, signal, save });
+      return signal.aborted ? { status: "QUEUED" } : ending;
+    } catch (err) {
+      if (signal.aborted) return { status: "QUEUED" };
+      // An outage gets this far only during a shutdown. Upkeep will take the claim back.
+      if (isOutage(err)) throw err;
+      app.log.error({ err, caseRunId: id }, "A case run failed unexpectedly");
+      return INTERNAL;
+    } finally {
+      run.ended.removeEventListener("abort", abort);
+      interruptible.delete(controller);
+    }
+  }
+
+  return {
+    run: (claim, onFree) =>
+      withRun(claim.runId, async (run) => {
+        const { id, runId, attempt } = claim;
+        const verdicts: NewVerdict[] = [];
+        const progress = await carryOut(claim, run, verdicts);
+        onFree();
+        const accepted = await record({ id, runId, attempt, ...progress, verdicts }).catch((err) => {
+          if (isOutage(err)) throw err;
+          app.log.error({ err, caseRunId: id }, "A result could not be stored");
+          return record({ id, runId, attempt, ...INTERNAL });
+        });
+        if (accepted && progress.status !== "QUEUED") {
+          app.telemetry.observeOutcome(progress.status, ("error" in progress && progress.error?.code) || null);
+        }
+      }),
+    handOver() {
+      handingOver = true;
+      for (const controller of interruptible) controller.abort();
+    },
+  };
+}

@@ -1,0 +1,55 @@
+import type pg from "pg";
+import type { CaseContent } from "../../domain/catalog/content/input.ts";
+import { contentOf } from "../../domain/catalog/content/stored.ts";
+import { answerOf } from "../../domain/results/runs/results.ts";
+import type { Answer } from "../../engine/generation/types.ts";
+import type { CaseRun } from "../../platform/db/client.ts";
+
+/** The right to work on a case run. It lapses when the case run ends, or is taken back and claimed again. */
+export interface ClaimRef {
+  id: string;
+  runId: string;
+  attempt: number;
+}
+
+export interface Claim extends ClaimRef {
+  content: CaseContent;
+  judgeModelId: string | null;
+  /** Set when an earlier attempt, or an earlier run, already got the answer. */
+  answer: Answer | null;
+  /** Whether an earlier attempt began a call that is not safe to repeat. */
+  callStarted: boolean;
+}
+
+type ClaimedRow = Omit<Claim, "content" | "answer"> & Pick<CaseRun, "position" | "content" | "answer">;
+
+/** Tells apart two claims on one case run, which a worker that was given up on can come to hold. */
+export function claimKey({ id, attempt }: ClaimRef): string {
+  return `${id} ${attempt}`;
+}
+
+/**
+ * Claims the next case runs of a lane. They are served by their position in their own runs, so the run that has had
+ * the least service goes first: a single case overtakes everything, and long runs advance side by side. A worker that
+ * was given up on gets nothing until it has signed in again, since its claims would be taken back at once.
+ */
+export async function claimCaseRuns(
+  pool: pg.Pool,
+  workerId: string,
+  lane: string,
+  most: number,
+  now: Date,
+): Promise<Claim[]> {
+  const { rows } = await pool.query<ClaimedRow>(
+    `update case_runs
+     set status = 'RUNNING', worker_id = $1, attempt = attempt + 1, started_at = coalesce(started_at, $4)
+     where id = any(array(
+       select id from case_runs where lane = $2 and status = 'QUEUED' order by position limit $3 for update skip locked))
+       and exists (select from workers where id = $1)
+     returning id, run_id as "runId", attempt, position, content, judge_model_id as "judgeModelId", answer,
+       call_started as "callStarted"`,
+    [workerId, lane, most, now],
+  );
+  rows.sort((a, b) => a.position - b.position);
+  return rows.map((row) => ({ ...row, content: contentOf(row), answer: answerOf(row) }));
+}
