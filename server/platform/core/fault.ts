@@ -19,6 +19,8 @@ export const FAULT_CODES = {
   BAD_REPLY: "A reply was too large, or not in the shape that was configured.",
   ADDRESS_BLOCKED: "The URL resolves to an address that the server may not call.",
   OUTCOME_UNKNOWN: "A call that is not safe to repeat was cut short, and may or may not have taken effect.",
+  AGENT_FAILED: "The agent's own code threw, exited or printed without end.",
+  GUARD_STOPPED: "The guard stopped the agent, because going on might have run a tool that is not allowed.",
   JUDGE_REFUSED: "The judge declined to give a verdict.",
   JUDGE_UNUSABLE: "The judge gave no valid verdict, even when asked again.",
   MISSING_INPUT: "The metric needs something that the case or the answer lacks.",
