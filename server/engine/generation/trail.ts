@@ -1,5 +1,6 @@
 import type { Json } from "../../platform/core/json.ts";
 import { addUsage, NO_USAGE } from "../../platform/core/usage.ts";
+import { distinctWarnings, type WarningCode } from "../../platform/core/warning.ts";
 import type { Frame, Trail } from "./frame.ts";
 import { asText } from "./path.ts";
 import type { TranscriptEntry } from "./types.ts";
@@ -14,6 +15,7 @@ export function newTrail(): Trail {
     stepScores: [],
     traceId: null,
     usage: NO_USAGE,
+    warnings: [],
   };
 }
 
@@ -33,6 +35,10 @@ export function recordToolCall(frame: Frame, name: string, given: Json): void {
   frame.trail.toolCalls?.push({ name, arguments: given, ...(frame.place.length > 0 && { agent: frame.speaker }) });
 }
 
+export function warn({ trail }: Frame, code: WarningCode, message: string): void {
+  trail.warnings = distinctWarnings([...trail.warnings, { code, message }]);
+}
+
 /** Adds what a member or a step did. If its tool calls are unknown, then so are those of the whole. */
 export function appendTrail(trail: Trail, part: Trail): void {
   trail.toolCalls = trail.toolCalls && part.toolCalls && trail.toolCalls.concat(part.toolCalls);
@@ -41,4 +47,5 @@ export function appendTrail(trail: Trail, part: Trail): void {
   trail.transcript = trail.transcript.concat(part.transcript);
   trail.traceId ??= part.traceId;
   trail.usage = addUsage(trail.usage, part.usage);
+  trail.warnings = distinctWarnings([...trail.warnings, ...part.warnings]);
 }

@@ -2,6 +2,7 @@ import type { FaultInfo } from "../../platform/core/fault.ts";
 import type { Json, JsonObject } from "../../platform/core/json.ts";
 import type { TimeLimit } from "../../platform/core/time-limit.ts";
 import type { Usage } from "../../platform/core/usage.ts";
+import type { Warning } from "../../platform/core/warning.ts";
 import type { Message, ToolCall } from "../judging/plugin.ts";
 import type { MetricChoice, Score } from "../judging/types.ts";
 import type { Chat, Credentials, ModelSettings, ToolDefinition } from "../providers/types.ts";
@@ -116,6 +117,7 @@ export interface Answer {
   traceId: string | null;
   latencyMs: number;
   usage: Usage;
+  warnings: Warning[];
 }
 
 /** What `generate` needs from the outside, for one case run. */

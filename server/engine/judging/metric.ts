@@ -28,6 +28,8 @@ const scoredShape = z.object({
     .array(z.object({ text: z.string(), verdict: z.string(), reason: z.string(), faulted: z.boolean() }))
     .optional(),
   details: z.unknown().optional(),
+  // A plugin written before this field existed may return something else under its name.
+  warnings: z.array(z.string()).optional().catch(undefined),
 });
 
 /** All that is known about a metric apart from its code. It can be sent between threads. */

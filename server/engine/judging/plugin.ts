@@ -112,6 +112,8 @@ export interface Scored {
   reason: string;
   verdicts?: Verdict[];
   details?: Json;
+  /** Doubts that leave the score as it is. A run reports equal ones once, so leave out what differs between cases. */
+  warnings?: string[];
 }
 
 /** The metric does not apply to this case, which neither passes nor fails it. */

@@ -62,6 +62,8 @@ async function scoreOne(
   }
 
   const ended = await Promise.race([stopped, run()]);
+  const doubts = "warnings" in ended ? (ended.warnings ?? []) : [];
+  for (const doubt of doubts) context.warn?.({ code: "METRIC_WARNING", message: `${name}: ${doubt}` });
   const threshold = chosenThreshold ?? metric?.defaultThreshold ?? 1;
   const { questions = 0, cacheHits = 0, usage = NO_USAGE } = session?.record ?? {};
   return {

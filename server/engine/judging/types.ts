@@ -3,6 +3,7 @@ import type { FaultInfo } from "../../platform/core/fault.ts";
 import type { Json, JsonObject } from "../../platform/core/json.ts";
 import type { TimeLimit } from "../../platform/core/time-limit.ts";
 import type { Usage } from "../../platform/core/usage.ts";
+import type { Warn } from "../../platform/core/warning.ts";
 import type { Chat, ModelSettings } from "../providers/types.ts";
 import type { Judge, MetricResult, Requirement, Sample, Verdict } from "./plugin.ts";
 
@@ -68,6 +69,8 @@ export interface JudgingContext {
   chat: Chat;
   judgeModel: ModelSettings | null;
   cache: VerdictCache | null;
+  /** Left out where there is no run to report to. */
+  warn?: Warn;
 }
 
 export interface MetricRegistry {

@@ -1,6 +1,7 @@
 import type { JsonObject } from "../../platform/core/json.ts";
 import type { TimeLimit } from "../../platform/core/time-limit.ts";
 import type { Usage } from "../../platform/core/usage.ts";
+import type { Warning } from "../../platform/core/warning.ts";
 
 /** A model without its secrets. Runs pin this, so it is safe to store and to show. */
 export interface ModelSettings {
@@ -65,6 +66,8 @@ export interface ChatReply {
   /** Whether a token limit cut the reply off. */
   truncated: boolean;
   usage: Usage;
+  /** The case run that made the call reports these, whether it was the target's call or the judge's. */
+  warnings?: Warning[];
 }
 
 /**

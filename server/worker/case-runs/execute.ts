@@ -11,6 +11,7 @@ import type { MetricChoice, Score, VerdictCache } from "../../engine/judging/typ
 import type { Chat, Credentials } from "../../engine/providers/types.ts";
 import type { FaultInfo } from "../../platform/core/fault.ts";
 import { TimeLimit } from "../../platform/core/time-limit.ts";
+import { distinctWarnings, type Warn, type Warning } from "../../platform/core/warning.ts";
 import type { Claim } from "./claim.ts";
 import type { Progress } from "./record.ts";
 
@@ -42,10 +43,17 @@ const CALL_IN_DOUBT: FaultInfo = {
     "The worker stopped during a call to the target's URL, which was not repeated because it may have taken effect. Run the case again, and set safeToRepeat if repeats do no harm.",
 };
 
-/** Gets the answer unless there is one already, stores it, and only then has it judged. */
+/** Carries a case run out, and ends it with every warning that was raised on the way. */
 export async function executeCaseRun(claim: Claim, execution: Execution): Promise<Ending> {
+  const raised: Warning[] = [];
+  const ending = await answerAndScore(claim, execution, (warning) => raised.push(warning));
+  return raised.length > 0 ? { ...ending, warnings: distinctWarnings(raised) } : ending;
+}
+
+/** Gets the answer unless there is one already, stores it, and only then has it judged. */
+async function answerAndScore(claim: Claim, execution: Execution, warn: Warn): Promise<Ending> {
   if (claim.callStarted && !claim.answer) return { status: "ERRORED", error: CALL_IN_DOUBT };
-  const { app, plan, chat, cache, signal } = execution;
+  const { app, plan, cache, signal } = execution;
   const { content } = claim;
   const { runTimeoutS, generationTimeoutS, judgingTimeoutS } = app.settings;
   const metrics = plannedMetrics(plan, content);
@@ -57,21 +65,25 @@ export async function executeCaseRun(claim: Claim, execution: Execution): Promis
   function score(choices: MetricChoice[], sample: Sample, within: TimeLimit): Promise<Score[]> {
     const message = `Judging took longer than ${judgingTimeoutS} s. Check the judge model, or raise PROOFRUN_JUDGING_TIMEOUT_S.`;
     const limit = new TimeLimit({ seconds: judgingTimeoutS, message, within });
-    return scoreSample(app.metrics, choices, sample, { limit, chat, judgeModel, cache }).finally(() => limit.end());
+    const chat = passingOnWarnings(execution.chat, warn);
+    return scoreSample(app.metrics, choices, sample, { limit, chat, judgeModel, cache, warn }).finally(() =>
+      limit.end(),
+    );
   }
 
-  function ask(within: TimeLimit): Promise<Generated> {
+  async function ask(within: TimeLimit): Promise<Generated> {
     const message = `The target gave no answer within ${generationTimeoutS} s. Check it, or raise PROOFRUN_GENERATION_TIMEOUT_S.`;
     const limit = new TimeLimit({ seconds: generationTimeoutS, message, within });
     // This is all of a case that a target is shown.
     const { input, history, variables, toolResults } = content;
+    const ofModels: Warning[] = [];
     const generating = execution.generate(
       plan.target,
       { input, history, variables, toolResults },
       {
         caseRunId: claim.id,
         limit,
-        chat,
+        chat: passingOnWarnings(execution.chat, (warning) => ofModels.push(warning)),
         credentialsOf: execution.credentialsOf,
         expectsStatus: content.expectedStatus !== null,
         unscoredStatus: metrics.some(({ name }) => name === "StatusCode") ? null : content.expectedStatus,
@@ -82,13 +94,15 @@ export async function executeCaseRun(claim: Claim, execution: Execution): Promis
         },
       },
     );
-    return generating.finally(() => limit.end());
+    const { answer, fault } = await generating.finally(() => limit.end());
+    return { answer: { ...answer, warnings: distinctWarnings([...answer.warnings, ...ofModels]) }, fault };
   }
 
   const message = `The case run had no result within ${runTimeoutS} s. Check the target and the judge, or raise PROOFRUN_RUN_TIMEOUT_S.`;
   const whole = new TimeLimit({ seconds: runTimeoutS, message, within: signal });
   try {
     const { answer, fault } = claim.answer ? { answer: claim.answer, fault: null } : await ask(whole);
+    answer.warnings.forEach(warn);
     if (fault) return { status: "ERRORED", answer, scores: answer.stepScores, error: fault };
     if (!claim.answer) await execution.save({ status: "RUNNING", answer });
 
@@ -102,6 +116,14 @@ export async function executeCaseRun(claim: Claim, execution: Execution): Promis
   } finally {
     whole.end();
   }
+}
+
+function passingOnWarnings(chat: Chat, warn: Warn): Chat {
+  return async (model, request, limit) => {
+    const reply = await chat(model, request, limit);
+    reply.warnings?.forEach(warn);
+    return reply;
+  };
 }
 
 function sampleOf(content: CaseContent, answer: Answer): Sample {

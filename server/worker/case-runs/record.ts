@@ -3,6 +3,7 @@ import type { Answer } from "../../engine/generation/types.ts";
 import type { Score } from "../../engine/judging/types.ts";
 import type { FaultInfo } from "../../platform/core/fault.ts";
 import { storableJson } from "../../platform/core/json.ts";
+import type { Warning } from "../../platform/core/warning.ts";
 import { CHANNEL } from "../../platform/db/events.ts";
 import type { ClaimRef } from "./claim.ts";
 import type { NewVerdict } from "./verdict-cache.ts";
@@ -12,7 +13,13 @@ export type Progress =
   | { status: "RUNNING"; callStarted: true }
   | { status: "RUNNING"; answer: Answer }
   | { status: "QUEUED" }
-  | { status: "PASSED" | "FAILED" | "ERRORED"; answer?: Answer; scores?: Score[]; error?: FaultInfo };
+  | {
+      status: "PASSED" | "FAILED" | "ERRORED";
+      answer?: Answer;
+      scores?: Score[];
+      error?: FaultInfo;
+      warnings?: Warning[];
+    };
 
 export type Change = ClaimRef & Progress & { verdicts?: NewVerdict[] };
 
@@ -26,7 +33,7 @@ export interface Recorded {
 const RECORD = `
   with change as materialized (
     select * from json_to_recordset($1) as change (id uuid, "runId" uuid, attempt int, status case_run_status,
-      "callStarted" boolean, answer json, scores json, error json, verdicts json)
+      "callStarted" boolean, answer json, scores json, error json, warnings json, verdicts json)
   ), run as materialized (
     select id, workspace_id, target_id, suite_id from runs
     where id = any(array(select "runId" from change)) order by id for no key update
@@ -39,6 +46,7 @@ const RECORD = `
       answered_at = case when change.answer is null then answered_at else $2 end,
       scores = coalesce(change.scores, case_runs.scores),
       error = change.error,
+      warnings = change.warnings,
       finished_at = case when change.status not in ('QUEUED', 'RUNNING') then $2::timestamptz end
     from change
     where case_runs.id = any(array(select id from change where "runId" = any(array(select id from run))))

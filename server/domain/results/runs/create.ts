@@ -98,10 +98,10 @@ export async function createRun(caller: LockedCaller, request: NewRun): Promise<
   // Each id is one UUIDv7 with the position as its last digits, so that ordering by id gives the order of the cases.
   await db.$executeRaw`
     insert into case_runs (id, run_id, position, lane, judge_fingerprint, test_case_id, key, name, tags, content,
-      case_fingerprint, judge_model_id, trial, status, answer, scores, error, answered_at, finished_at)
+      case_fingerprint, judge_model_id, trial, status, answer, scores, error, warnings, answered_at, finished_at)
     select (${uuid().slice(0, -6)} || lpad(to_hex(position), 6, '0'))::uuid, ${run.id}::uuid, position, lane,
       judge_fingerprint, test_case_id, key, name, tags, content, case_fingerprint, judge_model_id, trial, status, answer,
-      scores, error, answered_at, case when status <> 'QUEUED' then ${now}::timestamptz end
+      scores, error, warnings, answered_at, case when status <> 'QUEUED' then ${now}::timestamptz end
     from (select *, row_number() over (order by sequence, trial) as position from (${cases}) as cases) as source
     join json_to_recordset(${JSON.stringify(routes)}::json) as route (judge_id text, lane text, judge_fingerprint text)
       on route.judge_id = coalesce(source.judge_model_id, '')`;

@@ -2,9 +2,10 @@ import type { Answer } from "../../../engine/generation/types.ts";
 import type { Score } from "../../../engine/judging/types.ts";
 import type { FaultInfo } from "../../../platform/core/fault.ts";
 import { laterFields } from "../../../platform/core/later-fields.ts";
+import type { Warning } from "../../../platform/core/warning.ts";
 import { type CaseRun, columnDecoder } from "../../../platform/db/client.ts";
 
-const ANSWER = laterFields<Answer>({});
+const ANSWER = laterFields<Answer>({ warnings: [] });
 const SCORE = laterFields<Score>({});
 
 const decodeScores = columnDecoder<Score[]>((stored) => stored.map(SCORE.upgrade));
@@ -12,6 +13,7 @@ const decodeAnswer = columnDecoder<Answer | null>(
   (stored) => stored && { ...ANSWER.upgrade(stored), stepScores: decodeScores(stored.stepScores) },
 );
 const decodeError = columnDecoder<FaultInfo | null>();
+const decodeWarnings = columnDecoder<Warning[] | null>();
 
 export function answerOf(caseRun: Pick<CaseRun, "answer">): Answer | null {
   return decodeAnswer(caseRun.answer);
@@ -23,4 +25,8 @@ export function scoresOf(caseRun: Pick<CaseRun, "scores">): Score[] {
 
 export function errorOf(caseRun: Pick<CaseRun, "error">): FaultInfo | null {
   return decodeError(caseRun.error);
+}
+
+export function warningsOf(caseRun: Pick<CaseRun, "warnings">): Warning[] {
+  return decodeWarnings(caseRun.warnings) ?? [];
 }

@@ -7,7 +7,7 @@ import type { TestCaseFields } from "../../catalog/content/input.ts";
 /**
  * A query for the case runs of a run to be, which Postgres copies without their passing through this process. Its
  * columns are `sequence`, to order by, and those of `case_runs`: test_case_id, key, name, tags, content,
- * case_fingerprint, judge_model_id, trial, status, answer, scores, error and answered_at.
+ * case_fingerprint, judge_model_id, trial, status, answer, scores, error, warnings and answered_at.
  */
 export type CaseRunSource = Prisma.Sql;
 
@@ -20,7 +20,7 @@ export interface CaseSelection {
 
 const NOT_STARTED = Prisma.sql`
   'QUEUED'::case_run_status as status, null::json as answer, '[]'::json as scores, null::json as error,
-  null::timestamptz as answered_at`;
+  null::json as warnings, null::timestamptz as answered_at`;
 
 /** Whether a case run's answer is whole, so that it can be scored without calling the target again. */
 const HAS_ANSWER = Prisma.sql`
@@ -56,6 +56,7 @@ export function retriedCases(runId: string): CaseRunSource {
       case when settled or answered then answer end as answer,
       case when settled then scores else '[]' end as scores,
       null::json as error,
+      case when settled then warnings end as warnings,
       case when settled or answered then answered_at end as answered_at
     from case_runs, lateral (select status in ('PASSED', 'FAILED') as settled, ${HAS_ANSWER} as answered) as state
     where run_id = ${runId}::uuid`;
@@ -67,7 +68,8 @@ export function rescoredCases(runId: string, { keepOwnJudges }: { keepOwnJudges:
     select id as sequence, null::uuid as test_case_id, key, name, tags, content, case_fingerprint,
       case when ${keepOwnJudges}::boolean then judge_model_id end as judge_model_id, trial,
       case when answered then 'QUEUED' else 'ERRORED' end::case_run_status as status,
-      answer, '[]'::json as scores, case when answered then null else error end as error, answered_at
+      answer, '[]'::json as scores, case when answered then null else error end as error,
+      null::json as warnings, answered_at
     from case_runs, lateral (select ${HAS_ANSWER} as answered) as state
     where run_id = ${runId}::uuid`;
 }

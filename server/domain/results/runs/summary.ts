@@ -5,6 +5,7 @@ import { parse } from "../../../platform/core/input.ts";
 import { laterFields } from "../../../platform/core/later-fields.ts";
 import { columnDecoder, type Db, type Run } from "../../../platform/db/client.ts";
 import { type Totals, totalsOf } from "./totals.ts";
+import { type RunWarning, raisedWarnings } from "./warnings.ts";
 
 /** What a run's case runs add up to. It is stored when the run ends, so reading it costs the same for any run. */
 export interface RunSummary extends Totals {
@@ -13,9 +14,10 @@ export interface RunSummary extends Totals {
   flakyCount: number;
   /** In percent. A case run that errored or was cancelled counts as not passed. */
   passRate: Estimate;
+  warnings: RunWarning[];
 }
 
-const SUMMARY = laterFields<RunSummary>({});
+const SUMMARY = laterFields<RunSummary>({ warnings: [] });
 const decodeSummary = columnDecoder<RunSummary | null>((stored) => stored && SUMMARY.upgrade(stored));
 
 export function storedSummary(run: Pick<Run, "summary">): RunSummary | null {
@@ -30,6 +32,7 @@ export async function summarise(db: Db, { id, trials }: Run): Promise<RunSummary
     caseCount: sum(totals.tallies, ({ cases }) => cases),
     flakyCount: sum(totals.tallies, ({ flaky }) => flaky),
     passRate: inPercent(passRateInterval(totals.tallies, trials)),
+    warnings: await raisedWarnings(db, id),
   };
 }
 

@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "case_runs" ADD COLUMN     "warnings" JSON;
