@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
@@ -13,6 +14,13 @@ export default defineConfig({
     ],
   },
   test: {
+    // The default leaves a core free, which on two cores means one file at a time.
+    maxWorkers: availableParallelism(),
+    // Importing the server takes longer than most files' tests, so a process imports it once and runs many files.
+    isolate: false,
+    setupFiles: "test/support/reset.ts",
+    // Keeps transformed modules between runs, keyed by their content.
+    experimental: { fsModuleCache: true, fsModuleCachePath: ".cache/vitest" },
     testTimeout: 60_000,
     hookTimeout: 120_000,
     expect: { requireAssertions: true, poll: { timeout: 30_000, interval: 25 } },

@@ -4,6 +4,7 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import { describe, expect, it, onTestFinished } from "vitest";
 import type { Api } from "../support/api.ts";
 import { addCases, addHttpAgent } from "../support/arrange.ts";
+import { compiledProofrun } from "../support/compiled.ts";
 import { spawnProofrun, temporaryFolder } from "../support/process.ts";
 import { serverForFile } from "../support/server.ts";
 import { CASE } from "./rest/described.ts";
@@ -18,7 +19,7 @@ const TRANSPORTS = {
   stdio: ({ url, token }: Api) =>
     new StdioClientTransport({
       command: process.execPath,
-      args: ["--import", "tsx", "server/cli/main.ts", "mcp"],
+      args: [compiledProofrun(), "mcp"],
       env: { PROOFRUN_URL: url, PROOFRUN_TOKEN: token },
     }),
 };

@@ -11,5 +11,7 @@ export default defineConfig({
     globalSetup: "test/support/postgres.ts",
     testTimeout: 300_000,
     fileParallelism: false,
+    // Each file opens and closes a browser as it imports `browser.ts`.
+    isolate: true,
   },
 });

@@ -5,14 +5,15 @@ import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
+import { compiledProofrun } from "./compiled.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-const MAIN = path.join(ROOT, "server/cli/main.ts");
 
 /** Starts the real command, with none of this process's settings. It is ended, if need be, when the test is. */
-export function spawnProofrun(args: string[], settings: Record<string, string> = {}, script = MAIN) {
+export function spawnProofrun(args: string[], settings: Record<string, string> = {}, script?: string) {
   const env = { PATH: process.env.PATH, ...settings };
-  const child = spawn(process.execPath, ["--import", "tsx", script, ...args], { cwd: ROOT, env });
+  const program = script ? ["--import", "tsx", script] : [compiledProofrun()];
+  const child = spawn(process.execPath, [...program, ...args], { cwd: ROOT, env });
   const output = { stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"] as const) {
     child[stream].setEncoding("utf8").on("data", (text) => {

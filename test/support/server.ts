@@ -4,7 +4,7 @@ import { createLog } from "../../server/platform/core/log.ts";
 import { readSettings } from "../../server/platform/core/settings.ts";
 import { start } from "../../server/start.ts";
 import { apiAt } from "./api.ts";
-import { createDatabase } from "./database.ts";
+import { createMigratedDatabase } from "./database.ts";
 
 export const TEST_SETTINGS = {
   PORT: "0",
@@ -21,7 +21,7 @@ export async function startServer(
   settings: Record<string, string> = {},
   { api = true, worker = true, aheadMs = 0 } = {},
 ) {
-  const database = settings.DATABASE_URL ? undefined : await createDatabase();
+  const database = settings.DATABASE_URL ? undefined : await createMigratedDatabase();
   const variables = { ...TEST_SETTINGS, DATABASE_URL: database?.url, ...settings };
   const now = () => new Date(Date.now() + aheadMs);
   const log = createLog(variables.PROOFRUN_LOG_LEVEL);
