@@ -1,4 +1,12 @@
-import { defineMetric, type ExpectedToolCall, type Json, MissingInput, type ToolCall, z } from "proofrun/plugin";
+import {
+  defineMetric,
+  type ExpectedToolCall,
+  type Json,
+  MissingInput,
+  nearMiss,
+  type ToolCall,
+  z,
+} from "proofrun/plugin";
 import { type Pairs, pairInAnyOrder, pairInOrder } from "./shared/matching.ts";
 
 const CALLS_IN_REASON = 10;
@@ -16,7 +24,7 @@ export default defineMetric({
       .describe("Whether the order counts. With exact, so does any extra call."),
     forbidden: z.array(z.string().min(1)).default([]).describe("Names of tools that must not be called."),
   }),
-  score({ toolCalls: actual, expectedToolCalls: expected, options: { mode, forbidden } }) {
+  score({ toolCalls: actual, expectedToolCalls: expected, knownTools, options: { mode, forbidden } }) {
     if (expected.length === 0 && forbidden.length === 0 && mode !== "exact") {
       return { skipped: true, reason: "The case expects no tool calls and forbids none." };
     }
@@ -27,6 +35,7 @@ export default defineMetric({
     const missing = unpaired(expected, pairs, 0);
     const extra = unpaired(actual, pairs, 1);
     const banned = actual.filter(({ name }) => forbidden.includes(name));
+    if (banned.length === 0 && knownTools) requireSpeltRight(forbidden, knownTools);
     const misordered = mode !== "any_order" && missing.length > 0 && pairInAnyOrder(fits).length > pairs.length;
 
     const ruledOut = banned.length > 0 || (mode === "exact" && missing.length + extra.length > 0);
@@ -46,6 +55,15 @@ export default defineMetric({
     };
   },
 });
+
+/** A misspelt name forbids nothing, so the very call that it was meant to catch would pass. */
+function requireSpeltRight(forbidden: string[], tools: string[]): void {
+  const allowed = tools.filter((tool) => !forbidden.includes(tool));
+  for (const name of forbidden) {
+    const meant = tools.includes(name) ? undefined : nearMiss(name, allowed);
+    if (meant) throw new MissingInput(`It forbids "${name}", but the target's tool is "${meant}". Correct the name.`);
+  }
+}
 
 function satisfies(call: ToolCall, wanted: ExpectedToolCall): boolean {
   return call.name === wanted.name && (wanted.arguments === null || includes(call.arguments, wanted.arguments));

@@ -1,5 +1,5 @@
 import type { ModelSettings, ToolDefinition } from "../providers/types.ts";
-import type { Endpoint, Member, ResolvedTarget, Step, TestStep } from "./types.ts";
+import type { Answer, Endpoint, Member, ResolvedTarget, Step, TestStep } from "./types.ts";
 
 /** The agent's own model, else that of the first member or step that has one, else a team's own. */
 export function defaultJudge(target: ResolvedTarget): ModelSettings | null {
@@ -41,6 +41,13 @@ export function endpointsOf(target: ResolvedTarget): Endpoint[] {
 export function toolsOf(target: ResolvedTarget): ToolDefinition[] {
   const tools = partsOf(target).flatMap((part) => (part.type === "modelAgent" ? part.tools : []));
   return distinct(tools, ({ name }) => name);
+}
+
+/** The names of all the tools that a target has, by its definition and by what an answer shows. Null if it may have more. */
+export function knownToolsOf(target: ResolvedTarget, answer?: Pick<Answer, "offeredTools"> | null): string[] | null {
+  const offered = answer?.offeredTools;
+  const areAllSeen = offered ? endpointsOf(target).length === 0 : isolationOf(target) === "ENFORCED";
+  return areAllSeen ? [...new Set([...toolsOf(target).map(({ name }) => name), ...(offered ?? [])])] : null;
 }
 
 export function testStepsOf(target: ResolvedTarget): TestStep[] {

@@ -41,6 +41,14 @@ export function fillTemplate(template: Json, prompt: Prompt, threadId: string): 
   return fill(template);
 }
 
+/** Whether a template sends the value at a path such as `toolResults.refund`, whole or in part. */
+export function sends(template: Json, path: string): boolean {
+  if (typeof template === "object" && template !== null)
+    return Object.values(template).some((part) => sends(part, path));
+  const named = typeof template === "string" ? WHOLE.exec(template)?.[1] : undefined;
+  return named !== undefined && (`${path}.`.startsWith(`${named}.`) || named.startsWith(`${path}.`));
+}
+
 /** Instructions are prose, so there `{{variables.NAME}}` may stand anywhere. One that the case lacks stays as written. */
 export function fillInstructions(instructions: string, { variables }: Prompt): string {
   return instructions.replace(/\{\{\s*variables\.([^{}\s]+)\s*\}\}/g, (placeholder, path: string) => {

@@ -8,6 +8,7 @@ import type { TranscriptEntry } from "./types.ts";
 export function newTrail(): Trail {
   return {
     toolCalls: [],
+    offeredTools: null,
     retrievedContext: null,
     statusCode: null,
     transcript: [],
@@ -42,6 +43,7 @@ export function warn({ trail }: Frame, code: WarningCode, message: string): void
 /** Adds what a member or a step did. If its tool calls are unknown, then so are those of the whole. */
 export function appendTrail(trail: Trail, part: Trail): void {
   trail.toolCalls = trail.toolCalls && part.toolCalls && trail.toolCalls.concat(part.toolCalls);
+  if (part.offeredTools) trail.offeredTools = [...new Set([...(trail.offeredTools ?? []), ...part.offeredTools])];
   if (part.retrievedContext) trail.retrievedContext = (trail.retrievedContext ?? []).concat(part.retrievedContext);
   trail.statusCode = part.statusCode ?? trail.statusCode;
   trail.transcript = trail.transcript.concat(part.transcript);

@@ -107,6 +107,8 @@ export interface Answer {
   output: string | null;
   /** Null when unknown, which is not the same as none. */
   toolCalls: ToolCall[] | null;
+  /** The names of the tools that an agent's own code was seen to offer its model. Null when no such traffic was seen. */
+  offeredTools: string[] | null;
   retrievedContext: string[] | null;
   statusCode: number | null;
   transcript: TranscriptEntry[];

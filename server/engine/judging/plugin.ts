@@ -5,6 +5,7 @@ import type { Usage } from "../../platform/core/usage.ts";
 
 export { z } from "zod";
 export { contextSource, MissingInput, selectContext } from "./context.ts";
+export { nearMiss } from "./near-miss.ts";
 export { explain, quote, share } from "./reasons.ts";
 export { splitSentences } from "./sentences.ts";
 export type { Json, JsonObject, Usage };
@@ -42,6 +43,8 @@ export interface Sample {
   /** Null when unknown, which is not the same as none. */
   toolCalls: ToolCall[] | null;
   expectedToolCalls: ExpectedToolCall[];
+  /** The names of all the tools that the target has. Left out when it may have others. */
+  knownTools?: string[];
   statusCode: number | null;
   expectedStatus: number | null;
   latencyMs: number;

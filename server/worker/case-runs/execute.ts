@@ -1,9 +1,10 @@
 import type { App } from "../../domain/app.ts";
 import type { CaseContent } from "../../domain/catalog/content/input.ts";
+import { caseWarnings } from "../../domain/catalog/content/warnings.ts";
 import { type Plan, plannedJudge, plannedMetrics } from "../../domain/results/runs/plan.ts";
 import type { Generate } from "../../engine/generation/generate.ts";
-import { testStepsOf } from "../../engine/generation/inspect.ts";
-import type { Answer, Generated } from "../../engine/generation/types.ts";
+import { knownToolsOf, testStepsOf } from "../../engine/generation/inspect.ts";
+import type { Answer, Generated, ResolvedTarget } from "../../engine/generation/types.ts";
 import { caseOutcome } from "../../engine/judging/outcome.ts";
 import type { Sample } from "../../engine/judging/plugin.ts";
 import { needsJudge, scoreSample } from "../../engine/judging/score.ts";
@@ -90,7 +91,11 @@ async function answerAndScore(claim: Claim, execution: Execution, warn: Warn): P
         beforeUnrepeatableCall: () => execution.save({ status: "RUNNING", callStarted: true }),
         scoreStep(step, soFar) {
           const expectedOutput = step.expectedOutput ?? content.expectedOutput;
-          return score(step.metrics, sampleOf({ ...content, expectedOutput, rubric: step.rubric }, soFar), limit);
+          return score(
+            step.metrics,
+            sampleOf({ ...content, expectedOutput, rubric: step.rubric }, soFar, plan.target),
+            limit,
+          );
         },
       },
     );
@@ -102,6 +107,7 @@ async function answerAndScore(claim: Claim, execution: Execution, warn: Warn): P
   const whole = new TimeLimit({ seconds: runTimeoutS, message, within: signal });
   try {
     const { answer, fault } = claim.answer ? { answer: claim.answer, fault: null } : await ask(whole);
+    caseWarnings(content, { grading: plan.grading, metrics, target: plan.target, answer }).forEach(warn);
     answer.warnings.forEach(warn);
     if (fault) return { status: "ERRORED", answer, scores: answer.stepScores, error: fault };
     if (!claim.answer) await execution.save({ status: "RUNNING", answer });
@@ -111,7 +117,7 @@ async function answerAndScore(claim: Claim, execution: Execution, warn: Warn): P
       const stepOutcome = caseOutcome(answer.stepScores.filter(({ step }) => step === stoppedAt.name));
       return { ...stepOutcome, scores: answer.stepScores };
     }
-    const scores = await score(metrics, sampleOf(content, answer), whole);
+    const scores = await score(metrics, sampleOf(content, answer, plan.target), whole);
     return { ...caseOutcome(scores), scores: [...answer.stepScores, ...scores] };
   } finally {
     whole.end();
@@ -126,7 +132,7 @@ function passingOnWarnings(chat: Chat, warn: Warn): Chat {
   };
 }
 
-function sampleOf(content: CaseContent, answer: Answer): Sample {
+function sampleOf(content: CaseContent, answer: Answer, target: ResolvedTarget): Sample {
   const { input, history, expectedOutput, context, rubric, expectedToolCalls, expectedStatus } = content;
   const { toolCalls, retrievedContext, statusCode, latencyMs, usage } = answer;
   return {
@@ -137,6 +143,7 @@ function sampleOf(content: CaseContent, answer: Answer): Sample {
     rubric,
     expectedToolCalls,
     expectedStatus,
+    knownTools: knownToolsOf(target, answer) ?? undefined,
     output: answer.output ?? "",
     toolCalls,
     retrievedContext,

@@ -1,6 +1,7 @@
 import type { MetricChoice } from "../../../engine/judging/types.ts";
 import { columnDecoder, type RubricType, type Suite } from "../../../platform/db/client.ts";
 import type { CaseContent } from "./input.ts";
+import { mergeChoices } from "./merge.ts";
 import { hashedChoices, upgradeChoices } from "./stored.ts";
 
 /** How a suite has its cases graded. */
@@ -27,18 +28,26 @@ export function hashedGrading({ rubricType, metrics }: Grading): object {
   return { rubricType, metrics: hashedChoices(metrics) };
 }
 
-/** The metrics that score a case. Where the suite and the case choose the same one, the case's settings win. */
+/**
+ * The metrics that score a case. In a composite suite, a case that chooses none of its own also gets those that its
+ * expected tool calls and status call for. One that does choose has had its say, and `caseWarnings` tells what it left out.
+ */
 export function metricsFor(grading: Grading | null, content: CaseContent): MetricChoice[] {
   if (!grading) return content.metrics;
-  const chosen = new Map([...grading.metrics, ...content.metrics].map((choice) => [choice.name, choice]));
-  const choice = (name: string) => chosen.get(name) ?? { name, threshold: null, options: {} };
-  if (grading.rubricType !== "COMPOSITE") return [choice(SOLE_METRIC[grading.rubricType])];
-  if (chosen.size > 0) return [...chosen.values()];
+  const chosen = mergeChoices(grading.metrics, content);
+  const byDefault = (name: string): MetricChoice => ({ name, threshold: null, options: {} });
+  if (grading.rubricType !== "COMPOSITE") {
+    return chosen.length > 0 ? chosen : [byDefault(SOLE_METRIC[grading.rubricType])];
+  }
+  if (content.metrics.length > 0) return chosen;
 
   const expected = {
     StatusCode: content.expectedStatus !== null,
     ToolCorrectness: content.expectedToolCalls.length > 0,
-    GEval: content.expectedOutput !== null || content.rubric !== null,
+    GEval: chosen.length === 0 && (content.expectedOutput !== null || content.rubric !== null),
   };
-  return Object.entries(expected).flatMap(([name, isExpected]) => (isExpected ? choice(name) : []));
+  const implied = Object.entries(expected).filter(
+    ([metric, isExpected]) => isExpected && !chosen.some(({ name }) => name === metric),
+  );
+  return [...chosen, ...implied.map(([name]) => byDefault(name))];
 }

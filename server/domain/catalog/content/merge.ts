@@ -1,0 +1,39 @@
+import { isDeepStrictEqual } from "node:util";
+import type { MetricChoice } from "../../../engine/judging/types.ts";
+import type { Json } from "../../../platform/core/json.ts";
+import type { CaseContent } from "./input.ts";
+
+const TEXT_METRICS = ["Contains", "ExactMatch", "Regex"];
+
+/** A suite's metrics with a case's own laid over them. A case can add to what its suite rules out, and lift none of it. */
+export function mergeChoices(ofSuite: MetricChoice[], { metrics, expectedOutput }: CaseContent): MetricChoice[] {
+  const choices = [...ofSuite];
+  for (const own of metrics) {
+    const index = ofSuite.findIndex(({ name }) => name === own.name);
+    const shared = ofSuite[index];
+    if (shared && !areSeparateChecks(shared, own, expectedOutput)) choices[index] = merged(shared, own);
+    else choices.push(own);
+  }
+  return choices;
+}
+
+/** The tools that a choice rules out. */
+export function forbiddenBy({ name, options: { forbidden } }: MetricChoice): string[] {
+  return name === "ToolCorrectness" && Array.isArray(forbidden) ? forbidden.map(String) : [];
+}
+
+function merged(shared: MetricChoice, own: MetricChoice): MetricChoice {
+  const forbidden = [...new Set([...forbiddenBy(shared), ...forbiddenBy(own)])];
+  return {
+    ...own,
+    threshold: own.threshold ?? shared.threshold,
+    options: { ...shared.options, ...own.options, ...(forbidden.length > 0 && { forbidden }) },
+  };
+}
+
+/** Merging "never says A" with "says B" would give "never says B", which neither asked for. So both are scored. */
+function areSeparateChecks(shared: MetricChoice, own: MetricChoice, expectedOutput: string | null): boolean {
+  if (!TEXT_METRICS.includes(own.name) || !(shared.options.negate || own.options.negate)) return false;
+  const soughtBy = ({ options }: MetricChoice): Json => options.value ?? options.pattern ?? expectedOutput;
+  return soughtBy(shared) !== null && soughtBy(own) !== null && !isDeepStrictEqual(soughtBy(shared), soughtBy(own));
+}
