@@ -7,9 +7,12 @@ import {
   type ScriptedServer,
   startHttpServer,
 } from "./http-server.ts";
+import { type Completion, WIRES } from "./model-wires.ts";
 
 export { drip, endless, hang, reset } from "./http-server.ts";
+export type { Completion } from "./model-wires.ts";
 
+/** A request to Chat Completions. The fields of the other formats are there too, untyped. */
 export interface CompletionBody {
   model: string;
   messages: {
@@ -25,17 +28,6 @@ export interface CompletionBody {
 
 export type ModelRequest = ReceivedRequest<CompletionBody>;
 
-export interface Completion {
-  content?: string | null;
-  /** Arguments that are a string are sent as they are, so they need not be JSON. */
-  toolCalls?: { name: string; arguments?: unknown; id?: string }[];
-  reasoning?: string;
-  refusal?: string;
-  finishReason?: string;
-  /** 10 in and 5 out unless given. Null leaves usage out. */
-  usage?: { inputTokens: number; outputTokens: number } | null;
-}
-
 /** A string is the content of a completion. An object with a `status` is sent as that HTTP reply. */
 export type ModelReply =
   string | Completion | RawReply | { status: number; headers?: Record<string, string>; body?: unknown };
@@ -44,15 +36,30 @@ export type ModelScript = (request: ModelRequest) => ModelReply | Promise<ModelR
 
 export type ModelServer = ScriptedServer<ModelRequest, ModelScript>;
 
-/** A scripted OpenAI-compatible server on loopback. No language model is involved. */
+/**
+ * A scripted model server on loopback. No language model is involved. It answers in the format of the path that it is
+ * asked at, and streams when the request says so. At `/embeddings`, the script gives a whole HTTP reply.
+ */
 export async function startModelServer(script: ModelScript = () => "OK", port = 0): Promise<ModelServer> {
   let callIds = 0;
+  let replies = 0;
   const server = await startHttpServer<CompletionBody>(async (request): Promise<HttpReply> => {
-    if (!request.path.startsWith("/v1/chat/completions")) return modelError(404, "No such route.");
+    const path = request.path.replace(/\?.*/, "");
+    const wire = WIRES[path];
+    if (!wire && path !== "/v1/embeddings") return modelError(404, "No such route.");
     const reply = await script(request);
     if (typeof reply !== "string" && ("raw" in reply || "status" in reply)) return reply;
+    if (!wire) return modelError(404, "This model makes no embeddings.");
     const completion = typeof reply === "string" ? { content: reply } : reply;
-    return { body: completionBody(request.body.model, completion, () => `call_${++callIds}`) };
+    const calls = (completion.toolCalls ?? []).map(({ name, arguments: given = {}, id = `call_${++callIds}` }) => ({
+      id,
+      name,
+      arguments: typeof given === "string" ? given : JSON.stringify(given),
+    }));
+    const { usage = { inputTokens: 10, outputTokens: 5 } } = completion;
+    const turn = { ...completion, serial: ++replies, model: request.body.model, calls, usage };
+    if (!request.body.stream) return { body: wire.body(turn) };
+    return { headers: { "content-type": "text/event-stream" }, body: wire.stream(turn) };
   }, port);
   return {
     ...server,
@@ -84,34 +91,14 @@ export function modelOn(server: { url: string }, settings: Partial<ModelSettings
     id: crypto.randomUUID(),
     name: "Scripted",
     baseUrl: server.url,
+    api: null,
     model: "scripted",
     query: {},
     parameters: {},
     inputPrice: null,
     outputPrice: null,
+    cachedInputPrice: null,
     concurrency: 16,
     ...settings,
-  };
-}
-
-function completionBody(model: string, completion: Completion, nextId: () => string): unknown {
-  const { content = null, toolCalls, reasoning, refusal, usage = { inputTokens: 10, outputTokens: 5 } } = completion;
-  const calls = toolCalls?.map(({ name, arguments: given = {}, id = nextId() }) => ({
-    id,
-    type: "function",
-    function: { name, arguments: typeof given === "string" ? given : JSON.stringify(given) },
-  }));
-  return {
-    id: "chatcmpl-scripted",
-    object: "chat.completion",
-    model,
-    choices: [
-      {
-        index: 0,
-        finish_reason: completion.finishReason ?? (calls?.length ? "tool_calls" : "stop"),
-        message: { role: "assistant", content, tool_calls: calls, reasoning_content: reasoning, refusal },
-      },
-    ],
-    usage: usage ? { prompt_tokens: usage.inputTokens, completion_tokens: usage.outputTokens } : undefined,
   };
 }

@@ -10,7 +10,7 @@ const CONNECTION = new RegExp(String.raw`^(models\..+|project|judge|${PART}(\.(u
 const INSTRUCTIONS = new RegExp(String.raw`^${PART}\.instructions$`);
 const CASE_TEXT = /^cases\.\d+\.(name|key|input|expectedOutput|(tags|context)\.\d+)$/;
 const REFERENCE = /\$(\$?)\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
-const SECRET_FIELD = /\.(apiKey$|headers\.)/;
+const SECRET_FIELD = /\.(apiKey$|clientSecret$|headers\.)/;
 const SECRET_NAME = /key|token|secret|password/i;
 
 export interface Expanded {

@@ -70,11 +70,13 @@ export async function withScorer<T>(
         id: "judge",
         name: judge.model,
         baseUrl: judge.baseUrl,
+        api: null,
         model: judge.model,
         query: {},
         parameters,
         inputPrice: null,
         outputPrice: null,
+        cachedInputPrice: null,
         concurrency,
       }
     : null;

@@ -1,14 +1,28 @@
 import { z } from "zod";
+import { APIS } from "../../engine/providers/formats/types.ts";
 import { concurrency, headers, httpUrl, jsonObject, name, withDefault } from "../../platform/core/input.ts";
 
 /** Body fields that Proofrun sets itself, or whose replies it could not read. */
 const RESERVED_PARAMETERS = ["model", "messages", "tools", "stream", "n"];
 
+export const DEFAULT_CONCURRENCY = 8;
+
 const price = withDefault(z.number().min(0).max(1e9).nullable(), null);
+
+const baseUrl = httpUrl.refine((url) => !/[?#]/.test(url), "Must not have a query. Put its parameters in `query`.");
+
+const entraInput = z.strictObject({
+  tenantId: name,
+  clientId: name,
+  clientSecret: z.string().trim().min(1).max(8192),
+  authority: withDefault(baseUrl, "https://login.microsoftonline.com"),
+  scope: withDefault(name, "https://cognitiveservices.azure.com/.default"),
+});
 
 export const modelInput = z.strictObject({
   name,
-  baseUrl: httpUrl.refine((url) => !/[?#]/.test(url), "Must not have a query. Put its parameters in `query`."),
+  baseUrl,
+  api: withDefault(z.enum(APIS).nullable(), null),
   model: name,
   apiKey: z
     .string()
@@ -18,6 +32,7 @@ export const modelInput = z.strictObject({
     .nullish()
     .transform((key) => key || null),
   headers: withDefault(headers, {}),
+  entra: withDefault(entraInput.nullable(), null),
   query: withDefault(z.record(name, z.string().max(2048)), {}),
   parameters: withDefault(
     jsonObject.refine(
@@ -28,7 +43,8 @@ export const modelInput = z.strictObject({
   ),
   inputPrice: price,
   outputPrice: price,
-  concurrency: withDefault(concurrency, 8),
+  cachedInputPrice: price,
+  concurrency: withDefault(concurrency, DEFAULT_CONCURRENCY),
 });
 
 export type ModelFields = z.output<typeof modelInput>;

@@ -27,15 +27,17 @@ export async function createModel(caller: Caller, input: unknown, id?: string): 
   return caller.db.model.create({ data: { id, workspaceId: caller.workspaceId, ...columns } });
 }
 
-/** A key and headers go only to the URL that they were saved with, so changing the URL drops those not given again. */
+/** Credentials go only to the URL that they were saved with, so changing the URL drops those not given again. */
 export async function updateModel(caller: Caller, id: string, changes: Record<string, unknown>): Promise<Model> {
   requireScope(caller, "model:write");
   const { vault } = caller.app;
   return withExclusiveLock(caller, async (caller) => {
-    const { settings, secrets } = pinModel(await findModel(caller, id));
+    const model = await findModel(caller, id);
+    const { settings, secrets } = pinModel(model);
     const { id: _, ...current } = settings;
     const sameUrl = changes.baseUrl === undefined || changes.baseUrl === current.baseUrl;
-    const keepsSecrets = sameUrl && (changes.apiKey === undefined || changes.headers === undefined);
+    const keepsEntra = model.entraClientId !== null && changes.entra === undefined;
+    const keepsSecrets = sameUrl && (changes.apiKey === undefined || changes.headers === undefined || keepsEntra);
     const credentials = openCredentials(vault, keepsSecrets ? secrets : null);
     const fields = parse(modelInput, patched({ ...current, ...credentials }, changes));
     return caller.db.model.update({ where: { id }, data: columnsOf(vault, fields) });
@@ -62,12 +64,13 @@ export async function deleteModel(caller: Caller, id: string): Promise<void> {
 }
 
 function columnsOf(vault: Vault, fields: ModelFields): Omit<Prisma.ModelCreateManyInput, "workspaceId"> {
-  const { apiKey, headers, ...settings } = fields;
+  const { apiKey, headers, entra, ...settings } = fields;
   return {
     ...settings,
     parameters: toColumn(settings.parameters),
-    secrets: sealCredentials(vault, { apiKey, headers }),
+    secrets: sealCredentials(vault, { apiKey, headers, entra }),
     hasApiKey: apiKey !== null,
+    entraClientId: entra?.clientId ?? null,
     headerNames: Object.keys(headers),
     fingerprint: modelFingerprint(settings),
   };

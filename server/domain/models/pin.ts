@@ -1,8 +1,9 @@
 import type { Credentials, ModelSettings } from "../../engine/providers/types.ts";
-import { fingerprint } from "../../platform/core/json.ts";
 import { laterFields } from "../../platform/core/later-fields.ts";
 import type { Vault } from "../../platform/core/vault.ts";
 import { columnDecoder, type Model } from "../../platform/db/client.ts";
+
+export { modelFingerprint } from "../../engine/providers/fingerprint.ts";
 
 /** A model as a run holds on to it. */
 export interface PinnedModel {
@@ -11,31 +12,39 @@ export interface PinnedModel {
   secrets: string | null;
 }
 
-const SETTINGS = laterFields<ModelSettings>({});
+const SETTINGS = laterFields<ModelSettings>({ api: null, cachedInputPrice: null });
 
 /** A model as the plan of a run of any release holds it. */
 export const upgradeModel: (stored: ModelSettings) => ModelSettings = SETTINGS.upgrade;
+
+/** Settings as release 1.0 had them, plus the later fields that they use. */
+export function withoutLaterDefaults(settings: Omit<ModelSettings, "id">): Partial<ModelSettings> {
+  return SETTINGS.withoutDefaults(settings as ModelSettings);
+}
 
 const decodeQuery = columnDecoder<ModelSettings["query"]>();
 const decodeParameters = columnDecoder<ModelSettings["parameters"]>();
 
 export function pinModel(model: Model): PinnedModel {
-  const { id, name, baseUrl, inputPrice, outputPrice, concurrency, secrets } = model;
-  const query = decodeQuery(model.query);
-  const parameters = decodeParameters(model.parameters);
-  return {
-    settings: { id, name, baseUrl, model: model.model, query, parameters, inputPrice, outputPrice, concurrency },
-    secrets,
+  const settings = {
+    id: model.id,
+    name: model.name,
+    baseUrl: model.baseUrl,
+    api: model.api,
+    model: model.model,
+    query: decodeQuery(model.query),
+    parameters: decodeParameters(model.parameters),
+    inputPrice: model.inputPrice,
+    outputPrice: model.outputPrice,
+    cachedInputPrice: model.cachedInputPrice,
+    concurrency: model.concurrency,
   };
-}
-
-/** Covers what decides a model's replies, and not its name, secrets, prices or concurrency. */
-export function modelFingerprint(model: Pick<ModelSettings, "baseUrl" | "model" | "query" | "parameters">): string {
-  return fingerprint([model.baseUrl, model.model, model.query, model.parameters]);
+  return { settings, secrets: model.secrets };
 }
 
 export function sealCredentials(vault: Vault, credentials: Credentials): string | null {
-  return credentials.apiKey || Object.keys(credentials.headers).length > 0 ? vault.seal(credentials) : null;
+  const { apiKey, headers, entra } = credentials;
+  return apiKey || entra || Object.keys(headers).length > 0 ? vault.seal(credentials) : null;
 }
 
 export function openCredentials(vault: Vault, secrets: string | null | undefined): Credentials {

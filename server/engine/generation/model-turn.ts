@@ -10,7 +10,7 @@ import { record } from "./trail.ts";
 import type { Prompt } from "./types.ts";
 
 /** One reply of an agent or a leader, without its reasoning. */
-export type Turn = Pick<ChatReply, "content" | "toolCalls" | "truncated"> & { reasoned: boolean };
+export type Turn = Pick<ChatReply, "content" | "toolCalls" | "truncated" | "native"> & { reasoned: boolean };
 
 /** A model that has fallen into a loop can write thousands of calls in one reply. */
 const CALLS_PER_TURN = 128;
@@ -38,7 +38,8 @@ export async function takeTurn(model: ModelSettings, request: ChatRequest, frame
       `"${frame.speaker}" made ${reply.toolCalls.length} calls in one reply, and the limit is ${CALLS_PER_TURN}. Check its instructions and its model.`,
     );
   }
-  return { content, toolCalls: reply.toolCalls, truncated: reply.truncated, reasoned: thoughts !== "" };
+  const { toolCalls, truncated, native } = reply;
+  return { content, toolCalls, truncated, native, reasoned: thoughts !== "" };
 }
 
 export function requireWhole(turn: Turn, frame: Frame): void {
@@ -63,13 +64,13 @@ export function argumentsOf(call: ChatToolCall): Json | undefined {
 }
 
 /** The turn and the result of each of its calls, as messages for the next request. */
-export function withResults({ content, toolCalls }: Turn, results: string[]): ChatMessage[] {
+export function withResults({ content, toolCalls, native }: Turn, results: string[]): ChatMessage[] {
   // Servers parse the arguments in earlier messages, and refuse the request if they cannot.
   const calls = toolCalls.map((call) =>
     parseJson(call.arguments) === undefined ? { ...call, arguments: "{}" } : call,
   );
   return [
-    { role: "assistant", content, toolCalls: calls },
+    { role: "assistant", content, toolCalls: calls, native },
     ...calls.map(({ id }, index): ChatMessage => ({ role: "tool", toolCallId: id, content: results[index] ?? "" })),
   ];
 }

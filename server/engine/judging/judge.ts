@@ -1,7 +1,8 @@
 import { messageOf } from "../../platform/core/errors.ts";
 import { Fault } from "../../platform/core/fault.ts";
-import { fingerprint, isJsonObject } from "../../platform/core/json.ts";
+import { isJsonObject } from "../../platform/core/json.ts";
 import { addUsage, NO_USAGE, type Usage } from "../../platform/core/usage.ts";
+import { modelFingerprint } from "../providers/fingerprint.ts";
 import type { ChatReply, ChatRequest, ModelSettings } from "../providers/types.ts";
 import type { ItemsQuestion, Judge, Verdict } from "./plugin.ts";
 import { itemsQuestions, type Question, ratingQuestion } from "./questions.ts";
@@ -54,7 +55,7 @@ export function openJudge(metric: string, model: ModelSettings, { chat, cache, l
 
   async function answer<T>(question: Question<T>): Promise<T> {
     let request = requestFor(metric, question);
-    const key = cache ? fingerprint([model.baseUrl, model.model, model.query, model.parameters, request]) : "";
+    const key = cache ? modelFingerprint(model, request) : "";
     // A cache that cannot be read costs a call, not the score.
     const stored = await cache?.get(key).catch(() => undefined);
     const remembered = isJsonObject(stored) ? question.read(stored) : undefined;

@@ -1,7 +1,10 @@
 import { Fault, type FaultCode } from "../../platform/core/fault.ts";
 import { isJsonObject, type Json } from "../../platform/core/json.ts";
 import { retryAfterMs } from "../../platform/outbound/headers.ts";
+import type { ConnectionError, OutboundReply } from "../../platform/outbound/outbound.ts";
+import { parseJson } from "../../platform/outbound/parse-json.ts";
 import { excerpt, shownUrl } from "../../platform/outbound/secrets.ts";
+import type { Problem } from "./formats/types.ts";
 import type { Credentials, ModelSettings } from "./types.ts";
 
 /** For each way in which a model call fails: what happened, and what to do. */
@@ -13,7 +16,8 @@ const EXPLANATIONS = {
   MODEL_REJECTED: ["refused the request", "Check the base URL, the model name and the parameters."],
   CONTENT_FILTERED: ["blocked the request or the reply", "Reword the case, or relax the provider's content filter."],
   CONTEXT_OVERFLOW: ["cannot take a request this long", "Shorten the case, or use a model with a larger context."],
-  BAD_REPLY: ["did not send a chat completion", "Check that the base URL is an OpenAI-compatible API, often at /v1."],
+  BAD_REPLY: ["did not send a model's reply", "Check the model's api, and its base URL, which often ends in /v1."],
+  TRUNCATED: ["may not have finished its reply", "Run the case again, and look that reason up in the provider's docs."],
 } as const satisfies Partial<Record<FaultCode, readonly [string, string]>>;
 
 /** One failed attempt. */
@@ -28,6 +32,12 @@ export interface Failure {
   retryAfterMs?: number;
   /** Set when no connection could be made. */
   unreachable?: boolean;
+  /** Set when no retry can help, whatever the code. */
+  isLasting?: boolean;
+  /** Set when the server rejected what the model wrote, and not the request. */
+  isBadGeneration?: boolean;
+  /** What to do, in place of the usual advice for the code. */
+  advice?: string;
 }
 
 /** Enough for any real message, and it bounds the work of matching patterns. */
@@ -40,21 +50,54 @@ const OVERFLOW =
 /** llama.cpp answers 500 to some requests that it will never take. */
 const NEVER_TAKEN = /requires --|unsupported param/i;
 const BAD_KEY = /invalid_api_key|api key not valid|(?:incorrect|invalid) api key/i;
+/** Groq checks a model's tool calls and JSON, and answers 400 when they are wrong. */
+const BAD_GENERATIONS = new Set(["tool_use_failed", "json_validate_failed", "output_parse_failed"]);
+export const ASKS_FOR_RESPONSES: RegExp = /(?:use|only supported in) (?:the )?\/?(?:v1\/responses|Responses API)/i;
 
-/** Reads an error reply. Servers agree on little, so this goes by the status and by what the body says. */
-export function failureOf(httpStatus: number, body: Json | undefined, header: (name: string) => unknown): Failure {
+/** Reads an error reply to a request that had these optional `parameters`. */
+export function failureOfReply({ status, headers, text }: OutboundReply, parameters: string[] = []): Failure {
+  const failure = {
+    ...failureOf(status, parseJson(text) ?? text),
+    retryAfterMs: retryAfterMs((name) => headers[name]),
+  };
+  // OpenAI answers 403 to a parameter that the model does not allow, though the key is good.
+  const blamesParameter =
+    status === 403 && parameters.some((name) => name === failure.param || mentions(failure.said, name));
+  return failure.code === "MODEL_AUTH" && blamesParameter ? { ...failure, code: "MODEL_REJECTED" } : failure;
+}
+
+export function failureOfProblem(problem: Problem): Failure {
+  return "error" in problem ? failureOf(200, problem) : { ...problem, status: 200 };
+}
+
+export function failureOfConnection({ message, stage }: ConnectionError): Failure {
+  return { code: "MODEL_UNAVAILABLE", status: null, said: message, unreachable: stage === "unsent" };
+}
+
+/** Names that are also plain words, such as `stop` and `user`, count only when they are quoted or follow a colon. */
+export function mentions(said: string, name: string): boolean {
+  if (name.length > 5 || name.includes("_")) return said.split(/\W+/).includes(name);
+  return [`'${name}'`, `"${name}"`, `\`${name}\``, `: ${name} `].some((form) => `${said} `.includes(form));
+}
+
+/** Servers agree on little, so this goes by the status and by what the body says. */
+function failureOf(httpStatus: number, body: Json | undefined): Failure {
   const error = errorIn(body);
   const fields = isJsonObject(error) ? error : {};
   // A gateway that has already answered 200 puts the real status in the body.
   const status = httpStatus < 300 && /^[45]\d\d$/.test(String(fields.code)) ? Number(fields.code) : httpStatus;
   const said = wordsOf(error).slice(0, SAID_LENGTH);
   const labels = [fields.code, fields.type].filter((label) => typeof label === "string");
+  if (BAD_GENERATIONS.has(String(fields.code))) {
+    const advice = "The model wrote an invalid tool call or invalid JSON each time. Try a stronger model.";
+    return { code: "MODEL_REJECTED", status, said, isBadGeneration: true, advice };
+  }
   return {
     code: codeOf(status, `${labels.join(" ")} ${said}`),
     status,
     said: status >= 300 && status < 400 ? "a redirect, which Proofrun does not follow" : said,
     param: typeof fields.param === "string" ? fields.param : undefined,
-    retryAfterMs: retryAfterMs(header),
+    ...(ASKS_FOR_RESPONSES.test(said) && { advice: "Set the model's api to responses." }),
   };
 }
 
@@ -64,7 +107,7 @@ export function faultOf(failure: Failure, model: ModelSettings, credentials: Cre
   const tried = attempts > 1 ? ` after ${attempts} attempts` : "";
   return new Fault(
     failure.code,
-    `The model "${model.name}" at ${shownUrl(model.baseUrl)} ${happened}${tried} (${details.join(": ")}). ${advice}`,
+    `The model "${model.name}" at ${shownUrl(model.baseUrl)} ${happened}${tried} (${details.join(": ")}). ${failure.advice ?? advice}`,
   );
 }
 

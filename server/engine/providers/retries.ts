@@ -90,9 +90,9 @@ export function retrier(
   };
 }
 
-function troubleOf({ code, unreachable }: Failure, workedLately: boolean, midRun: boolean): Trouble | null {
+function troubleOf({ code, unreachable, isLasting }: Failure, workedLately: boolean, midRun: boolean): Trouble | null {
   if (code === "MODEL_RATE_LIMITED") return "rateLimitedMs";
-  if (code !== "MODEL_UNAVAILABLE") return null;
+  if (code !== "MODEL_UNAVAILABLE" || isLasting) return null;
   if (unreachable && midRun) return "interruptedMs";
   return unreachable && !workedLately ? "unreachableMs" : "unavailableMs";
 }

@@ -2,48 +2,43 @@ import type { JsonObject } from "../../platform/core/json.ts";
 import type { TimeLimit } from "../../platform/core/time-limit.ts";
 import type { Usage } from "../../platform/core/usage.ts";
 import type { Warning } from "../../platform/core/warning.ts";
+import type { Api, ChatMessage, Prices, ToolDefinition, WireReply } from "./formats/types.ts";
+
+export type { ChatMessage, ChatToolCall, ToolDefinition } from "./formats/types.ts";
 
 /** A model without its secrets. Runs pin this, so it is safe to store and to show. */
-export interface ModelSettings {
+export interface ModelSettings extends Prices {
   /** Calls with the same id share slots and rate-limit pauses. */
   id: string;
   name: string;
   baseUrl: string;
+  /** Null is Chat Completions, until the server asks for Responses. */
+  api: Api | null;
   model: string;
   /** Added to every URL, such as Azure's `api-version`. */
   query: Record<string, string>;
   /** Added to every request body, such as `temperature`. */
   parameters: JsonObject;
-  /** Per million tokens. */
-  inputPrice: number | null;
-  outputPrice: number | null;
   concurrency: number;
+}
+
+/** An application registered with Microsoft Entra ID. */
+export interface EntraClient {
+  tenantId: string;
+  clientId: string;
+  clientSecret: string;
+  /** Where tokens are issued, which differs in Azure's national clouds. */
+  authority: string;
+  scope: string;
 }
 
 /** The secrets that go with a model or an endpoint. */
 export interface Credentials {
   apiKey: string | null;
   headers: Record<string, string>;
+  /** Signs in to a model in place of a key. */
+  entra?: EntraClient | null;
 }
-
-export interface ToolDefinition {
-  name: string;
-  description: string | null;
-  /** A JSON Schema. */
-  parameters: JsonObject | null;
-}
-
-export interface ChatToolCall {
-  id: string;
-  name: string;
-  /** As the model wrote them, which need not be valid JSON. */
-  arguments: string;
-}
-
-export type ChatMessage =
-  | { role: "system" | "user"; content: string }
-  | { role: "assistant"; content: string; toolCalls?: ChatToolCall[] }
-  | { role: "tool"; toolCallId: string; content: string };
 
 export interface ChatRequest {
   messages: ChatMessage[];
@@ -54,18 +49,11 @@ export interface ChatRequest {
   stepDown?: boolean;
   /** Body fields that apply unless the model's own parameters set them. */
   defaults?: JsonObject;
+  /** Has the server stream its reply. The call still resolves once, with the whole of it. */
+  stream?: boolean;
 }
 
-export interface ChatReply {
-  /** The message's text as the server sent it. Empty when there was none. */
-  content: string;
-  /** Reasoning that the server sent in a field of its own. */
-  reasoning: string | null;
-  refusal: string | null;
-  toolCalls: ChatToolCall[];
-  /** Whether a token limit cut the reply off. */
-  truncated: boolean;
-  usage: Usage;
+export interface ChatReply extends WireReply {
   /** The case run that made the call reports these, whether it was the target's call or the judge's. */
   warnings?: Warning[];
 }
@@ -75,3 +63,18 @@ export interface ChatReply {
  * Waiting for a slot or a `Retry-After` does not count against `limit`.
  */
 export type Chat = (model: ModelSettings, request: ChatRequest, limit: TimeLimit) => Promise<ChatReply>;
+
+export interface EmbeddingRequest {
+  texts: string[];
+  /** Another model on the same server. */
+  model?: string;
+}
+
+export interface Embeddings {
+  /** One for each text, in order, and all of one length. */
+  vectors: number[][];
+  usage: Usage;
+}
+
+/** As `Chat`, for the embeddings endpoint of a model's server. */
+export type Embed = (model: ModelSettings, request: EmbeddingRequest, limit: TimeLimit) => Promise<Embeddings>;

@@ -10,28 +10,45 @@ import { Fault } from "./shared.ts";
 const ABOUT = {
   name: "What to call it here.",
   baseUrl: "The server's address, up to and including any `/v1`.",
+  api: "The wire format. Unset, it is `chat`, and calls go to `responses` when the server asks for that.",
   model: "The model's name on that server.",
   query: "Query parameters for every call, such as Azure's `api-version`, as an object.",
   parameters: "Body fields for every call, such as `temperature`, as an object.",
   inputPrice: "The price of a million input tokens.",
   outputPrice: "The price of a million output tokens.",
+  cachedInputPrice: "The price of a million input tokens read from the provider's cache. Unset, it is `inputPrice`.",
   concurrency: "The most calls that each worker process makes to it at once.",
 };
 
+const ModelApi = builder.enumType("ModelApi", {
+  description: "A wire format that models speak.",
+  values: {
+    chat: { description: "OpenAI's Chat Completions, which most other servers speak too." },
+    responses: { description: "OpenAI's Responses." },
+    anthropic: { description: "Anthropic's Messages." },
+  },
+});
+
 export const Model: ObjectType<ModelRow> = builder.prismaObject("Model", {
-  description: "A connection to an OpenAI-compatible server, to run agents on or to judge with.",
+  description: "A connection to a model's server, to run agents on or to judge with.",
   authScopes: { scope: "model:read" },
   fields: (t) => ({
     id: t.exposeID("id", { description: "Its id." }),
     name: t.exposeString("name", { description: ABOUT.name }),
     baseUrl: t.exposeString("baseUrl", { description: ABOUT.baseUrl }),
+    api: t.expose("api", { type: ModelApi, nullable: true, description: ABOUT.api }),
     model: t.exposeString("model", { description: ABOUT.model }),
     hasApiKey: t.exposeBoolean("hasApiKey", { description: "Whether a key is stored. The key cannot be read." }),
     headerNames: t.exposeStringList("headerNames", { description: "Its extra headers. Their values cannot be read." }),
+    entraClientId: t.exposeString("entraClientId", {
+      nullable: true,
+      description: "The client that it signs in to Entra ID as, if it does. The secret cannot be read.",
+    }),
     query: t.expose("query", { type: "JSON", description: ABOUT.query }),
     parameters: t.expose("parameters", { type: "JSON", description: ABOUT.parameters }),
     inputPrice: t.exposeFloat("inputPrice", { nullable: true, description: ABOUT.inputPrice }),
     outputPrice: t.exposeFloat("outputPrice", { nullable: true, description: ABOUT.outputPrice }),
+    cachedInputPrice: t.exposeFloat("cachedInputPrice", { nullable: true, description: ABOUT.cachedInputPrice }),
     concurrency: t.exposeInt("concurrency", { description: ABOUT.concurrency }),
     createdAt: t.expose("createdAt", { type: "DateTime", description: "When it was added." }),
     updatedAt: t.expose("updatedAt", { type: "DateTime", description: "When it last changed." }),
@@ -59,16 +76,32 @@ builder.queryFields((t) => ({
   }),
 }));
 
+const EntraInput = builder.inputType("EntraInput", {
+  description: "An application in Microsoft Entra ID, which signs in by client credentials.",
+  fields: (t) => ({
+    tenantId: t.string({ required: true, description: "The directory's id or domain." }),
+    clientId: t.string({ required: true, description: "The application's id." }),
+    clientSecret: t.string({ required: true, description: "Sent to `authority` alone." }),
+    authority: t.string({
+      description: "Where tokens are issued. The default is `https://login.microsoftonline.com`.",
+    }),
+    scope: t.string({ description: "The default is `https://cognitiveservices.azure.com/.default`." }),
+  }),
+});
+
 const modelFields = (required: boolean) => (t: InputFieldBuilder<Types, "InputObject">) => ({
   name: t.string({ required, description: ABOUT.name }),
-  baseUrl: t.string({ required, description: `${ABOUT.baseUrl} Changing it drops the stored key and headers.` }),
+  baseUrl: t.string({ required, description: `${ABOUT.baseUrl} Changing it drops the stored credentials.` }),
+  api: t.field({ type: ModelApi, description: ABOUT.api }),
   model: t.string({ required, description: ABOUT.model }),
-  apiKey: t.string({ description: "Sent as the bearer, to `baseUrl` alone. Stored encrypted." }),
+  apiKey: t.string({ description: "Sent to `baseUrl` alone. Stored encrypted." }),
   headers: t.field({ type: "JSON", description: "Extra headers, as an object. Stored encrypted." }),
+  entra: t.field({ type: EntraInput, description: "Signs in to Azure in place of a key. Stored encrypted." }),
   query: t.field({ type: "JSON", description: ABOUT.query }),
   parameters: t.field({ type: "JSON", description: ABOUT.parameters }),
   inputPrice: t.float({ description: ABOUT.inputPrice }),
   outputPrice: t.float({ description: ABOUT.outputPrice }),
+  cachedInputPrice: t.float({ description: ABOUT.cachedInputPrice }),
   concurrency: t.int({ description: `${ABOUT.concurrency} The default is 8.` }),
 });
 
@@ -102,7 +135,7 @@ builder.mutationFields((t) => {
     }),
     updateModel: t.field({
       type: Model,
-      description: "Changes a model. Results that depended on its URL, model, query or parameters become stale.",
+      description: "Changes a model. Results that depended on its URL, api, model, query or parameters become stale.",
       args: { id: id(), input: t.arg({ type: UpdateModelInput, required: true, description: "The changes." }) },
       resolve: (_, { id, input }, { caller }) => updateModel(caller, id, input),
     }),

@@ -19,9 +19,12 @@ export interface TargetDraft {
   isRoot: boolean;
 }
 
+/** A model as a file gives it. What the file leaves out is null or empty. */
+export type ModelDraft = Omit<ModelFields, "concurrency"> & { concurrency: number | null };
+
 /** Where a file's models and targets are put: in one run, or in the workspace. Each gives the id of what it made. */
 export interface Destination {
-  model(fields: ModelFields): Promise<string>;
+  model(draft: ModelDraft): Promise<string>;
   target(draft: TargetDraft): Promise<string>;
 }
 

@@ -12,7 +12,8 @@ import { define } from "../../catalog/targets/define.ts";
 import { resolveTarget } from "../../catalog/targets/resolve.ts";
 import { findTarget } from "../../catalog/targets/targets.ts";
 import { versionOf } from "../../catalog/targets/versions.ts";
-import { type PinnedModel, pinModel, sealCredentials } from "../../models/pin.ts";
+import { DEFAULT_CONCURRENCY } from "../../models/input.ts";
+import { type PinnedModel, pinModel, sealCredentials, withoutLaterDefaults } from "../../models/pin.ts";
 import { createRun } from "../../results/runs/create.ts";
 import { givenCases } from "../../results/runs/sources.ts";
 import { runCasesOf, runOptionsInput } from "../../results/runs/start.ts";
@@ -125,9 +126,13 @@ function scratchSpace(caller: Caller, file: SuiteFile): ScratchSpace {
   return {
     models,
     targets,
-    async model({ apiKey, headers, ...settings }) {
-      const id = idOf(settings);
-      models.set(id, { settings: { id, ...settings }, secrets: sealCredentials(app.vault, { apiKey, headers }) });
+    async model({ apiKey, headers, entra, concurrency, ...rest }) {
+      const settings = { ...rest, concurrency: concurrency ?? DEFAULT_CONCURRENCY };
+      const id = idOf(withoutLaterDefaults(settings));
+      models.set(id, {
+        settings: { id, ...settings },
+        secrets: sealCredentials(app.vault, { apiKey, headers, entra }),
+      });
       return id;
     },
     async target({ name, kind, fields }) {

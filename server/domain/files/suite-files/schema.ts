@@ -1,5 +1,13 @@
 import { z } from "zod";
-import { jsonObject, list, name, nonBlankText, optionalText, withDefault } from "../../../platform/core/input.ts";
+import {
+  concurrency,
+  jsonObject,
+  list,
+  name,
+  nonBlankText,
+  optionalText,
+  withDefault,
+} from "../../../platform/core/input.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
 import { ABOUT_CASE } from "../../catalog/content/about.ts";
 import { testCaseInput } from "../../catalog/content/input.ts";
@@ -11,15 +19,20 @@ const model = modelInput.shape;
 const modelSpec = z.strictObject({
   model: model.model.optional().describe("The model's name at its server. The default is its name in this file."),
   baseUrl: withDefault(model.baseUrl, "https://api.openai.com/v1").describe(
-    "An OpenAI-compatible server. The default is OpenAI's.",
+    "Its server, up to and including any /v1. The default is OpenAI's.",
+  ),
+  api: model.api.describe(
+    "The wire format. Unset, it is chat, and calls go to responses when the server asks for that.",
   ),
   apiKey: model.apiKey.describe("Its key, best read from the environment. It is encrypted and never shown."),
   headers: model.headers.describe("Sent with each call. They are encrypted and never shown."),
+  entra: model.entra.describe("Signs in to Azure with Entra ID, in place of a key. It is encrypted and never shown."),
   query: model.query.describe("Parameters for each call's URL, such as api-version."),
   parameters: model.parameters.describe("Fields for each call's body, such as temperature."),
   inputPrice: model.inputPrice.describe("The price of a million input tokens."),
   outputPrice: model.outputPrice.describe("The price of a million output tokens."),
-  concurrency: model.concurrency.describe("The most calls in flight. The default is 8."),
+  cachedInputPrice: model.cachedInputPrice.describe("The price of a million input tokens read from a cache."),
+  concurrency: withDefault(concurrency.nullable(), null).describe("The most calls in flight. The default is 8."),
 });
 
 const toolCall = z.strictObject({ name, arguments: withDefault(jsonObject.nullable(), null) });
