@@ -1,6 +1,6 @@
+import { asText } from "../../platform/core/json-path.ts";
 import type { ChatToolCall } from "../providers/types.ts";
 import { argumentsOf } from "./model-turn.ts";
-import { asText } from "./path.ts";
 import type { Prompt } from "./types.ts";
 
 const TOOLS_ARE_OFF = "Tools are off during tests, so this call was not run. Answer as well as you can without it.";

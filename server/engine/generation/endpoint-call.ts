@@ -9,13 +9,13 @@ import {
 } from "../../platform/outbound/outbound.ts";
 import { shownUrl } from "../../platform/outbound/secrets.ts";
 import { createSlots } from "../../platform/outbound/slots.ts";
-import { type EventStream, isEventStream, newEventStream } from "./event-stream.ts";
 import type { Frame } from "./frame.ts";
+import { listenForStream, type Stream } from "./streams/stream.ts";
 import type { Endpoint } from "./types.ts";
 
 export interface EndpointReply extends OutboundReply {
-  /** Null unless the reply is an event stream. */
-  stream: EventStream | null;
+  /** Null unless the reply is a stream. */
+  stream: Stream | null;
 }
 
 export type Send = (endpoint: Endpoint, request: OutboundRequest, frame: Frame) => Promise<EndpointReply>;
@@ -36,12 +36,12 @@ export function createSender(outbound: Outbound, retryDelaysMs: number[]): Send 
         const delayMs = retryDelaysMs[retries];
         let askedMs = 0;
         try {
-          const stream = newEventStream();
-          const reply = await limit.working(outbound.request({ ...request, isComplete: stream.feed }));
+          const listener = listenForStream(endpoint.outputPath);
+          const reply = await limit.working(outbound.request({ ...request, watch: listener.watch }));
           askedMs = retryAfterMs((name) => reply.headers[name]) ?? 0;
           const mayPass = BUSY.has(reply.status) && !statusIsResult && askedMs <= LONGEST_RETRY_AFTER_MS;
           if (delayMs === undefined || !endpoint.safeToRepeat || !mayPass) {
-            return { ...reply, stream: isEventStream(reply) ? stream : null };
+            return { ...reply, stream: listener.streamOf(reply) };
           }
         } catch (error) {
           if (!(error instanceof ConnectionError)) throw error;

@@ -1,40 +1,30 @@
 import { Fault } from "../../platform/core/fault.ts";
 import { isJsonObject, type Json } from "../../platform/core/json.ts";
+import { asText, valueAt } from "../../platform/core/json-path.ts";
 import { parseJson } from "../../platform/outbound/parse-json.ts";
 import type { ToolCall } from "../judging/plugin.ts";
-import type { EventStream } from "./event-stream.ts";
-import { asText, valueAt } from "./path.ts";
+import type { EndpointReply } from "./endpoint-call.ts";
+import { answerText, streamText } from "./streams/text.ts";
 import type { Endpoint } from "./types.ts";
 
 /** What a reply holds at the endpoint's paths. */
 export interface Reported {
   /** Undefined when there is nothing at the path. */
   output: string | undefined;
+  /** What a stream marked as reasoning. */
+  reasoning: string;
   /** The JSON documents in which to look for everything else: the body, or each event. */
   documents: Json[];
 }
 
-export function readBody(text: string, { outputPath }: Endpoint): Reported {
+export function readReply({ text, stream }: EndpointReply, { outputPath }: Endpoint): Reported {
+  if (stream) {
+    const { answer, reasoning } = streamText(stream, outputPath);
+    return { output: answer, reasoning, documents: stream.events.map(({ json }) => json ?? null) };
+  }
   const json = parseJson(text);
-  const documents = json === undefined ? [] : [json];
-  if (outputPath === null) return { output: text, documents };
-  const value = valueAt(json, outputPath);
-  return { output: value === undefined ? undefined : asText(value ?? ""), documents };
-}
-
-/** The answer is the events' pieces joined. The closing event often repeats it, so that counts only if it is alone. */
-export function readEvents({ events, end }: EventStream, { outputPath }: Endpoint): Reported {
-  const documents = [...events, end].flatMap((event) => (event?.json === undefined ? [] : [event.json]));
-  if (outputPath === null) return { output: events.map(({ data }) => data).join(""), documents };
-  const pieces = events.map(({ json }) => valueAt(json, outputPath)).filter((piece) => piece !== undefined);
-  const last = valueAt(end?.json, outputPath);
-  if (pieces.length === 0 && last === undefined) return { output: undefined, documents };
-  return { output: pieces.map((piece) => asText(piece ?? "")).join("") || asText(last ?? ""), documents };
-}
-
-/** Whether a reply in OpenAI's shape says that a token limit cut it off. */
-export function isCutOff({ documents }: Reported): boolean {
-  return documents.some((document) => valueAt(document, "choices.0.finish_reason") === "length");
+  const output = outputPath === null ? text : answerText(valueAt(json, outputPath));
+  return { output, reasoning: "", documents: [json ?? null] };
 }
 
 /** Null when the reply does not say, which is not the same as none. */

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { isJsonObject } from "../../platform/core/json.ts";
+import { asText } from "../../platform/core/json-path.ts";
 import { mergeHeaders } from "../../platform/outbound/headers.ts";
 import type { OutboundRequest } from "../../platform/outbound/outbound.ts";
 import type { Credentials } from "../providers/types.ts";
 import type { Frame } from "./frame.ts";
-import { asText } from "./path.ts";
 import { fillTemplate } from "./template.ts";
 import type { Endpoint, Prompt } from "./types.ts";
 

@@ -3,7 +3,8 @@ import { parseJson } from "../../platform/outbound/parse-json.ts";
 import { excerpt, scrub, shownUrl } from "../../platform/outbound/secrets.ts";
 import { splitReasoning } from "../providers/reasoning.ts";
 import type { Send } from "./endpoint-call.ts";
-import { isCutOff, passagesIn, readBody, readEvents, toolCallsIn } from "./endpoint-reply.ts";
+import { checkWhole } from "./endpoint-ending.ts";
+import { passagesIn, readReply, toolCallsIn } from "./endpoint-reply.ts";
 import { endpointRequest, traceIdOf } from "./endpoint-request.ts";
 import type { Frame } from "./frame.ts";
 import { record, recordToolCall } from "./trail.ts";
@@ -20,7 +21,8 @@ export async function askEndpoint(send: Send, endpoint: Endpoint, prompt: Prompt
   // What the other side spends on its models cannot be seen from here.
   trail.usage = { ...trail.usage, cost: null };
 
-  const { status, text, stream } = await send(endpoint, endpointRequest(endpoint, credentials, prompt, frame), frame);
+  const reply = await send(endpoint, endpointRequest(endpoint, credentials, prompt, frame), frame);
+  const { status, text } = reply;
   trail.statusCode = status;
   const succeeded = status < 300;
   const isResult = frame.statusIsResult && (context.unscoredStatus ?? status) === status;
@@ -32,11 +34,12 @@ export async function askEndpoint(send: Send, endpoint: Endpoint, prompt: Prompt
     throw new Fault("ENDPOINT_STATUS", `${url} answered HTTP ${status} (${quoted(text)}). ${advice}`);
   }
 
-  const reported = stream ? readEvents(stream, endpoint) : readBody(text, endpoint);
+  const reported = readReply(reply, endpoint);
   // An error need not have the shape of an answer, and it may echo the credentials that it refuses.
   const said = succeeded ? (reported.output ?? "") : scrub(reported.output || text, credentials);
   const { answer, reasoning } =
-    parseJson(said) === undefined ? splitReasoning(said) : { answer: said, reasoning: null };
+    parseJson(said) === undefined ? splitReasoning(said, { loneClosingTag: false }) : { answer: said, reasoning: null };
+  record(frame, "REASONING", reported.reasoning);
   record(frame, "REASONING", reasoning ?? "");
   const toolCalls = toolCallsIn(reported, endpoint.toolCallsPath);
   if (toolCalls) trail.toolCalls = [];
@@ -44,20 +47,9 @@ export async function askEndpoint(send: Send, endpoint: Endpoint, prompt: Prompt
   trail.retrievedContext = passagesIn(reported, endpoint.retrievedContextPath);
   record(frame, "MESSAGE", answer);
 
-  if (stream && !stream.end) {
-    throw new Fault(
-      "TRUNCATED",
-      `The stream from ${url} closed without saying that it was complete. End it with "data: [DONE]" and a blank line.`,
-    );
-  }
-  if (stream?.end?.failed) {
-    throw new Fault("TRUNCATED", `The stream from ${url} ended in an error (${quoted(stream.end.data)}).`);
-  }
-  if (isCutOff(reported)) {
-    throw new Fault("TRUNCATED", `The reply from ${url} was cut off by a token limit. Raise that limit.`);
-  }
+  if (succeeded) checkWhole(reply, reported, endpoint, quoted);
   if (answer.trim() || !succeeded || (frame.statusIsResult && !text.trim())) return answer;
-  if (reported.output === undefined && text.trim()) {
+  if (reported.output === undefined && endpoint.outputPath !== null && text.trim()) {
     throw new Fault(
       "BAD_REPLY",
       `The reply from ${url} has nothing at "${endpoint.outputPath}" (${quoted(text)}). Correct the path to the answer.`,

@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from "../../platform/core/json.ts";
-import { asText, valueAt } from "./path.ts";
+import { asText, valueAt } from "../../platform/core/json-path.ts";
 import type { Prompt } from "./types.ts";
 
 const NAMES = ["input", "history", "messages", "variables", "toolResults", "threadId"];

@@ -1,8 +1,8 @@
 import type { Json } from "../../platform/core/json.ts";
+import { asText } from "../../platform/core/json-path.ts";
 import { addUsage, NO_USAGE } from "../../platform/core/usage.ts";
 import { distinctWarnings, type WarningCode } from "../../platform/core/warning.ts";
 import type { Frame, Trail } from "./frame.ts";
-import { asText } from "./path.ts";
 import type { TranscriptEntry } from "./types.ts";
 
 export function newTrail(): Trail {

@@ -9,9 +9,14 @@ export interface OutboundRequest {
   headers: Record<string, string>;
   body?: string;
   signal: AbortSignal;
-  /** Sees the body as it arrives. Returning true takes the reply as complete, even if the server holds it open. */
-  isComplete?(chunk: Buffer, head: ReplyHead): boolean;
+  /** Sees the body as it arrives, and can take the reply as complete though the server holds it open. */
+  watch?(chunk: Buffer, head: ReplyHead): Progress;
 }
+
+/** After `ended` the server has a moment more, in which it may close the reply or report an error. */
+export type Progress = "partial" | "ended" | "whole";
+
+const LAST_WORD_MS = 100;
 
 export interface ReplyHead {
   status: number;
@@ -50,20 +55,27 @@ const utf8 = new TextDecoder();
 /** One request and its reply, on undici's lowest interface: streams would cost more than the rest of the call. */
 export function exchange(dispatcher: Dispatcher, request: OutboundRequest): Promise<OutboundReply> {
   return new Promise((resolve, reject) => {
-    const { method, headers, body, signal, isComplete } = request;
+    const { method, headers, body, signal, watch } = request;
     signal.throwIfAborted();
     const url = new URL(request.url);
     const chunks: Buffer[] = [];
     let head: ReplyHead | undefined;
     let started: Dispatcher.DispatchController | undefined;
+    let lastWord: NodeJS.Timeout | undefined;
 
     const abort = () => {
       reject(signal.reason);
       started?.abort(new errors.RequestAbortedError());
     };
     const finish = () => {
+      clearTimeout(lastWord);
       signal.removeEventListener("abort", abort);
       if (head) resolve({ status: head.status, headers: head.headers, text: utf8.decode(Buffer.concat(chunks)) });
+    };
+    const hangUp = () => {
+      finish();
+      // Deferred, so that a reply that does end here keeps its connection.
+      setImmediate(() => started?.abort(new errors.RequestAbortedError()));
     };
     signal.addEventListener("abort", abort);
 
@@ -78,15 +90,15 @@ export function exchange(dispatcher: Dispatcher, request: OutboundRequest): Prom
         onResponseStart(_, status, replyHeaders) {
           if (status >= 200) head = { status, headers: replyHeaders };
         },
-        onResponseData(controller, chunk) {
+        onResponseData(_, chunk) {
           chunks.push(chunk);
-          if (!head || !isComplete?.(chunk, head)) return;
-          finish();
-          // Deferred, so that a reply that does end here keeps its connection.
-          setImmediate(() => controller.abort(new errors.RequestAbortedError()));
+          const progress = head && watch?.(chunk, head);
+          if (progress === "whole") hangUp();
+          else if (progress === "ended") lastWord ??= setTimeout(hangUp, LAST_WORD_MS);
         },
         onResponseEnd: finish,
         onResponseError(_, error) {
+          if (lastWord) return finish();
           signal.removeEventListener("abort", abort);
           reject(explained(error, url.host, head ? "replying" : started ? "sent" : "unsent"));
         },

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json } from "../../platform/core/json.ts";
+import { isJsonObject, type Json } from "./json.ts";
 
 /** The value at a dotted path such as `choices.0.text`, if there is one. An index of -1 is the last item. */
 export function valueAt(root: Json | undefined, path: string): Json | undefined {
