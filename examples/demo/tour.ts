@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "../../server/cli/client/client.ts";
 import type { CreateAgentInput } from "../../server/cli/generated/graphql.ts";
-import { outcomeOf } from "../../server/cli/reports/outcome.ts";
+import { commandOutcome } from "../../server/cli/reports/outcome.ts";
 import { printReport } from "../../server/cli/reports/terminal.ts";
 import { readComparison } from "../../server/cli/runs/comparison.ts";
 import { followRun } from "../../server/cli/runs/follow.ts";
@@ -92,5 +92,5 @@ async function runAndPrint(client: Client, input: Owner): Promise<void> {
   const { id } = (await client.request(operations.START_RUN, { input })).startRun;
   await followRun(client, id);
   const results = await readResults(client, id);
-  printReport({ ...results, comparison: null, outcome: outcomeOf(results.run) });
+  printReport({ ...results, comparison: null, outcome: commandOutcome(results.run) });
 }
