@@ -5,7 +5,7 @@ import { startHttpServer } from "../support/http-server.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { serverForFile } from "../support/server.ts";
 import { argumentsFor, pathsOf } from "../support/surface/arguments.ts";
-import { allOperations } from "../support/surface/operations.ts";
+import { allOperations, type Reply } from "../support/surface/operations.ts";
 
 const server = await serverForFile({ PROOFRUN_RATE_LIMIT: "1000000" });
 const [model, { url, close }] = await Promise.all([startModelServer(), startHttpServer()]);
@@ -26,16 +26,23 @@ const RUNS_PER_FIELD = Number(process.env.FUZZ_RUNS ?? 3);
 
 const operations = (await allOperations(server.admin)).filter(({ shape }) => pathsOf(shape).length > 0);
 
+/** A request that is turned away before its input is read would prove nothing, so that fails too. */
+function expectHandled({ status, text }: Reply) {
+  expect(status).toBeLessThan(500);
+  expect(text).not.toContain("Proofrun itself failed");
+  expect([401, 403, 429]).not.toContain(status);
+  expect(text).not.toMatch(/lacks the scope|Only the admin token/);
+}
+
 test.each(operations)("$name never fails internally on bad input", async (operation) => {
+  const caller = /workspace/i.test(operation.name) ? server.admin : api;
   const paths = pathsOf(operation.shape);
   const property = fc.asyncProperty(
     fc.constantFrom(...paths),
     anyValue,
     fc.boolean(),
     async (path, value, generous) => {
-      const { status, text } = await operation.send(api, argumentsFor(operation, setting, generous, path, value));
-      expect(status).toBeLessThan(500);
-      expect(text).not.toContain("Proofrun itself failed");
+      expectHandled(await operation.send(caller, argumentsFor(operation, setting, generous, path, value)));
     },
   );
   const withNul = paths.map((path) => [path, "a\0b", true]);
@@ -51,9 +58,8 @@ test.each(["/graphql", "/mcp", "/api/v1/eval_suites"])("%s refuses a body that i
   const deep = `${"[".repeat(200_000)}${"]".repeat(200_000)}`;
   const inVariable = `{"query": "query ($l: JSON) { runs(labels: $l) { __typename } }", "variables": {"l": ${deep}}}`;
   for (const body of ["", "{", "null", "1e999", "\0", deep, inVariable]) {
-    const { status, text } = await api.rest("POST", path, body, { accept: "application/json, text/event-stream" });
-    expect(status, body.slice(0, 20)).toBeLessThan(500);
-    expect(text).toMatch(/error|detail/);
-    expect(text).not.toContain("Proofrun itself failed");
+    const reply = await api.rest("POST", path, body, { accept: "application/json, text/event-stream" });
+    expectHandled(reply);
+    expect(reply.text, body.slice(0, 20)).toMatch(/error|detail/);
   }
 });
