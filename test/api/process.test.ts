@@ -46,6 +46,8 @@ describe("on the embedded Postgres", { timeout: 240_000 }, () => {
   it("a server comes back after kill -9 of itself, of itself and Postgres, and with a stale pid file", async () => {
     const dataDir = temporaryFolder();
     let server = await serve(dataDir);
+    // A killed process loses nothing that it has written, so each recovery need not wait for the disk.
+    fs.appendFileSync(path.join(dataDir, "postgres/data/postgresql.auto.conf"), "fsync = off\n");
     const leftBehind = {
       "a running Postgres": () => {},
       "a killed Postgres": () => process.kill(postgresPid(dataDir), "SIGKILL"),

@@ -2,11 +2,12 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import pg from "pg";
 import type { TestProject } from "vitest/node";
+import { createLog } from "../../server/platform/core/log.ts";
 import { startInOrder } from "../../server/platform/core/running.ts";
 import { startEmbedded } from "../../server/platform/db/embedded.ts";
 import { migrate } from "../../server/platform/db/migrate.ts";
+import { createPool } from "../../server/platform/db/pool.ts";
 
 declare module "vitest" {
   interface ProvidedContext {
@@ -39,13 +40,14 @@ export default async function setUp(project: TestProject) {
       atStop(postgres.stop);
       postgresUrl = postgres.url;
     }
-    const admin = new pg.Pool({ connectionString: postgresUrl });
+    const log = createLog("error");
+    const admin = createPool(postgresUrl, 1, log);
     atStop(() => admin.end());
 
     const template = `proofrun_template_${randomUUID().replaceAll("-", "")}`;
     await admin.query(`create database ${template}`);
     atStop(async () => void (await admin.query(`drop database ${template} with (force)`)));
-    const pool = new pg.Pool({ connectionString: Object.assign(new URL(postgresUrl), { pathname: template }).href });
+    const pool = createPool(Object.assign(new URL(postgresUrl), { pathname: template }).href, 2, log);
     await migrate(pool).finally(() => pool.end());
 
     project.provide("postgresUrl", postgresUrl);
