@@ -1,4 +1,4 @@
-import tQuantile from "@stdlib/stats-base-dists-t-quantile";
+import { tQuantile } from "./distributions.ts";
 
 /** A measured value and its 95% confidence interval. */
 export interface Estimate {

@@ -31,7 +31,7 @@ export function passRateOf(tallies: readonly Tally[], trials: number): PassRate 
   const cases = sum(tallies, (tally) => tally.cases);
   const rate = sum(tallies, (tally) => tally.cases * tally.passes) / (cases * trials);
   const variance = sum(tallies, (tally) => tally.cases * (tally.passes / trials - rate) ** 2) / cases;
-  if (cases === 1 || rate === 0 || rate === 1) return { rate, variance, effectiveSize: cases };
+  if (cases <= 1 || rate === 0 || rate === 1) return { rate, variance, effectiveSize: cases };
   const size = ((rate * (1 - rate) * (cases - 1)) / variance) * (Z / criticalT(cases)) ** 2;
   return { rate, variance, effectiveSize: Math.min(Math.max(size, cases), cases * trials) };
 }

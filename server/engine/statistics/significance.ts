@@ -1,5 +1,4 @@
-import binomialCdf from "@stdlib/stats-base-dists-binomial-cdf";
-import normalCdf from "@stdlib/stats-base-dists-normal-cdf";
+import { binomialCdf, normalCdf } from "./distributions.ts";
 import { sum } from "./estimate.ts";
 import type { PairTally, Sides } from "./paired.ts";
 
@@ -32,7 +31,7 @@ export function mantelHaenszel(pairs: readonly PairTally[], trials: Sides): numb
 
 /** The exact two-sided form of McNemar's (1947) test: were the sides alike, a changed case would go either way. */
 export function mcNemarExact(broken: number, fixed: number): number {
-  return broken === fixed ? 1 : Math.min(2 * binomialCdf(Math.min(broken, fixed), broken + fixed, 0.5), 1);
+  return Math.abs(broken - fixed) <= 1 ? 1 : 2 * binomialCdf(Math.min(broken, fixed), broken + fixed, 0.5);
 }
 
 /** Beyond this many additions, the exact distribution takes too long and the normal one is as good. */
