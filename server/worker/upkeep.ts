@@ -9,6 +9,7 @@ import { announce } from "../platform/db/events.ts";
 import { isOutage } from "../platform/db/retry.ts";
 import { orphanedClaims, takeBack } from "./case-runs/take-back.ts";
 import { freeAbandonedJobs, rollCall } from "./presence.ts";
+import { runnerUpkeep } from "./runner-upkeep.ts";
 
 const INTERVAL_MS = 500;
 
@@ -23,6 +24,7 @@ export function startUpkeep(app: App): Running {
     async () => recoverWork(app, await forgetDeadWorkers()),
     freeAbandonedJobs,
     reopenLanes,
+    runnerUpkeep(app),
     expireOverdueRuns,
     finishCompleteRuns,
   ];

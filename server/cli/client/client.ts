@@ -10,6 +10,7 @@ export interface Client {
   request<Result, Variables>(
     document: TypedDocumentString<Result, Variables>,
     variables: NoInfer<Variables>,
+    signal?: AbortSignal,
   ): Promise<Result>;
 }
 
@@ -30,17 +31,21 @@ interface Reply {
 }
 
 export function createClient(url: string, token: string): Client {
-  async function post(body: string): Promise<Reply & { status: number }> {
+  async function post(body: string, signal?: AbortSignal): Promise<Reply & { status: number }> {
     const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
-    const reply = await request(`${url}/graphql`, { method: "POST", headers, body, headersTimeout: 0 });
+    const reply = await request(`${url}/graphql`, { method: "POST", headers, body, signal, headersTimeout: 0 });
     return { ...Object(await reply.body.json().catch(() => null)), status: reply.statusCode };
   }
 
   return {
     url,
     token,
-    async request<Result, Variables>(document: TypedDocumentString<Result, Variables>, variables: Variables) {
-      const reply = await post(JSON.stringify({ query: document.toString(), variables })).catch((error) => {
+    async request<Result, Variables>(
+      document: TypedDocumentString<Result, Variables>,
+      variables: Variables,
+      signal?: AbortSignal,
+    ) {
+      const reply = await post(JSON.stringify({ query: document.toString(), variables }), signal).catch((error) => {
         const cause = messageOf(error) || error.code;
         throw new ApiError(`Cannot reach ${url} (${cause}). Check PROOFRUN_URL and the server.`, "UNAVAILABLE");
       });

@@ -7,12 +7,14 @@ const PAUSE_MS = 500;
 
 export interface Persistence {
   signal?: AbortSignal;
+  /** In place of the five minutes. */
+  patienceMs?: number;
   onOutage?(): void;
 }
 
 /** Tries again for five minutes while the server is away, as it is during a restart. Only for what is safe to repeat. */
 export async function persist<T>(attempt: () => Promise<T>, options: Persistence = {}): Promise<T> {
-  const deadline = performance.now() + PATIENCE_MS;
+  const deadline = performance.now() + (options.patienceMs ?? PATIENCE_MS);
   while (true) {
     try {
       return await attempt();

@@ -6,6 +6,7 @@ export type Labels = Record<string, string>;
 export interface EvalFlags {
   label?: Labels;
   revision?: string;
+  envFile?: string[];
   tag?: string[];
   trials?: number;
   cache: boolean;
@@ -23,7 +24,8 @@ export function evalCommand(): Command {
     .description("Run a suite file. Exits with 0 if it passed, 1 if it failed or regressed, and 2 if it could not tell")
     .argument("<file>", "a YAML or JSON suite file")
     .option("--label <name=value>", "mark the run, such as branch=main; repeat for more", label)
-    .option("--revision <revision>", "the revision of the target, such as a commit")
+    .option("--revision <revision>", "the revision of the target (default for an agent in code: the git commit)")
+    .option("--env-file <file>", "read variables for the suite file and its agents; repeat for more", repeated)
     .option("--tag <tag>", "only run cases with this tag; repeat for more", repeated)
     .option("--trials <count>", "how many times to run each case, in place of the file's number", count)
     .option("--no-cache", "ask the judge again, even where it has judged the same answer before")

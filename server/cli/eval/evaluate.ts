@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { SetupError } from "../../platform/core/errors.ts";
 import type { Client } from "../client/client.ts";
 import { withServer } from "../client/connect.ts";
@@ -5,6 +6,10 @@ import { graphql } from "../generated/index.ts";
 import { commandOutcome, EXIT_CODES, type Report } from "../reports/outcome.ts";
 import { printReport } from "../reports/terminal.ts";
 import { oneLine } from "../reports/words.ts";
+import { environmentWith } from "../runner/environment.ts";
+import { type OpenedAgent, withAgents } from "../runner/open.ts";
+import { gitRevision } from "../runner/revision.ts";
+import { attachRunner, type Serving } from "../runner/serve.ts";
 import { readComparison } from "../runs/comparison.ts";
 import { followRun } from "../runs/follow.ts";
 import { readResults, redacted } from "../runs/results.ts";
@@ -23,23 +28,31 @@ export async function evaluate(path: string, flags: EvalFlags): Promise<void> {
   if (flags.maxRegression !== undefined && !flags.baseline) {
     throw new SetupError("--max-regression needs a --baseline to measure from, such as --baseline branch=main.");
   }
-  const suite = await loadSuite(path);
+  const suite = await loadSuite(path, environmentWith(flags.envFile));
   const writeReports = openReports(flags, suite.paths);
   for (const note of suite.notes) tell(`Note: ${note}`);
 
   const interruption = new AbortController();
   void signalled().then(() => interruption.abort());
-  const report = await withServer({ worker: true }, (client) => run(client, suite, flags, interruption.signal)).catch(
-    (error) => {
-      throw error instanceof SetupError ? new SetupError(redacted(error.message, suite.secrets)) : error;
-    },
-  );
+  const { signal } = interruption;
+  const revision = flags.revision ?? (suite.agents.length > 0 ? await gitRevision(dirname(path)) : null) ?? undefined;
+  const report = await withAgents(suite.agents, signal, (agents) =>
+    withServer({ worker: true }, (client) => run(client, suite, agents, { ...flags, revision }, signal)),
+  ).catch((error) => {
+    throw error instanceof SetupError ? new SetupError(redacted(error.message, suite.secrets)) : error;
+  });
   printReport(report);
   writeReports(report);
   process.exitCode = EXIT_CODES[report.outcome.verdict];
 }
 
-async function run(client: Client, suite: LoadedSuite, flags: EvalFlags, signal: AbortSignal): Promise<Report> {
+async function run(
+  client: Client,
+  suite: LoadedSuite,
+  agents: OpenedAgent[],
+  flags: EvalFlags,
+  signal: AbortSignal,
+): Promise<Report> {
   const { baseline, maxRegression = 0 } = flags;
   // Found first, so that a run is never its own baseline. It runs even with none, to be the next one's.
   const baselineId = baseline && (await findBaseline(client, suite.name, baseline));
@@ -48,9 +61,10 @@ async function run(client: Client, suite: LoadedSuite, flags: EvalFlags, signal:
 
   const { id, lines } = await startSuite(client, suite, flags);
   lines.forEach(tell);
-  await followRun(client, id, signal).catch((error) => {
+  await serveRun(client, { agents, runId: id, revision: flags.revision ?? null }, signal).catch(async (error) => {
+    // A run of the file's own agents cannot go on without this command.
+    if (signal.aborted || agents.length > 0) await cancel(client, id);
     if (!signal.aborted) throw error;
-    return cancel(client, id);
   });
 
   const results = await readResults(client, id, { all: Boolean(flags.junit || flags.json), secrets: suite.secrets });
@@ -61,6 +75,19 @@ async function run(client: Client, suite: LoadedSuite, flags: EvalFlags, signal:
     comparison,
     outcome: commandOutcome(results.run, baseline ? { comparison, maxRegression } : undefined),
   };
+}
+
+/** Follows a run to its end, and meanwhile answers the calls of the file's own agents. */
+async function serveRun(client: Client, serving: Serving & { runId: string }, signal: AbortSignal): Promise<void> {
+  const runner = serving.agents.length > 0 ? await attachRunner(client, serving) : null;
+  const over = new AbortController();
+  try {
+    const following = followRun(client, serving.runId, AbortSignal.any([signal, over.signal]));
+    await Promise.race(runner ? [following, runner.ended] : [following]);
+  } finally {
+    over.abort();
+    await runner?.stop(0);
+  }
 }
 
 async function cancel(client: Client, id: string): Promise<void> {

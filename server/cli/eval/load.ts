@@ -1,7 +1,8 @@
-import { dirname, isAbsolute, join } from "node:path";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import { suiteFileInput } from "../../domain/files/suite-files/schema.ts";
-import type { FieldIssue, SetupError } from "../../platform/core/errors.ts";
+import { type FieldIssue, Refusal, type SetupError } from "../../platform/core/errors.ts";
 import { check } from "../../platform/core/input.ts";
+import { agentsIn, type FileAgent, withoutRunnerSecrets } from "../runner/file-agents.ts";
 import type { PlacedCase } from "./data-file.ts";
 import { expand } from "./expand.ts";
 import { mistakes, readSource } from "./source.ts";
@@ -11,6 +12,10 @@ export interface LoadedSuite {
   name: string;
   /** What `runSuiteFile` takes. */
   file: object;
+  /** The name or id of its targets' project. */
+  project: string | undefined;
+  /** Those that run on this machine. */
+  agents: FileAgent[];
   /** Every file that it was read from. */
   paths: string[];
   secrets: string[];
@@ -63,12 +68,23 @@ export async function loadSuite(path: string, environment = process.env): Promis
     return cases[Number(index)]?.place({ ...issue, field }) ?? source.place(issue);
   }
 
+  const file = checked.value;
+  function ownAgents(): FileAgent[] {
+    try {
+      return agentsIn(file, resolve(dirname(path)), environment);
+    } catch (error) {
+      throw error instanceof Refusal ? mistakes(error.issues.map(source.place)) : error;
+    }
+  }
+
   return {
     name: checked.value.name,
+    project: checked.value.project,
+    agents: ownAgents(),
     secrets,
     notes,
     paths: [path, ...paths],
-    file: { ...value, cases: cases.map(({ fields }) => fields) },
+    file: { ...withoutRunnerSecrets(value, checked.value), cases: cases.map(({ fields }) => fields) },
     explain: (issues) => mistakes(issues.map(place)),
   };
 }

@@ -7,7 +7,9 @@ import { graphql } from "../generated/index.ts";
 import { createProgress } from "./progress.ts";
 
 graphql(`
-  fragment Progress on Run { status waitingReason counts { total pending passed failed errored cancelled } }
+  fragment Progress on Run {
+    status waitingReason awaitedAgents { name revision } counts { total pending passed failed errored cancelled }
+  }
 `);
 const RUN_PROGRESS = graphql(`query FollowedRun($id: ID!) { run(id: $id) { ...Progress } }`);
 const RUN_UPDATED = graphql(`subscription FollowRun($id: ID!) { runUpdated(id: $id) { ...Progress } }`);

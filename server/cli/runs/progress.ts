@@ -1,5 +1,5 @@
 import type { ProgressFragment } from "../generated/graphql.ts";
-import { type Paint, paintFor } from "../terminal/print.ts";
+import { type Paint, paintFor, printable } from "../terminal/print.ts";
 
 export interface Progress {
   show(run: ProgressFragment): void;
@@ -12,6 +12,7 @@ type Counts = ProgressFragment["counts"];
 
 const WAITING = {
   NO_WORKER: "waiting for a worker",
+  NO_RUNNER: "waiting for a runner",
   RATE_LIMITED: "rate limited by a model",
   MODEL_UNAVAILABLE: "waiting for a model that is failing",
 };
@@ -26,9 +27,13 @@ export function createProgress(screen: Screen, environment = process.env): Progr
   const draw = isLive ? barOn(screen) : linesOn(screen);
   let latest: Counts | undefined;
   return {
-    show({ counts, waitingReason }) {
+    show({ counts, waitingReason, awaitedAgents = [] }) {
       latest = counts;
-      draw(counts, waitingReason && WAITING[waitingReason]);
+      const awaited = awaitedAgents.map(({ name, revision }) => ` of "${name}"${revision ? ` at ${revision}` : ""}`);
+      draw(
+        counts,
+        waitingReason && WAITING[waitingReason] + printable(waitingReason === "NO_RUNNER" ? awaited.join(" and") : ""),
+      );
     },
     showOutage: () => draw(latest, OUTAGE),
     close: () => void (isLive && screen.write(CLEAR_LINE)),

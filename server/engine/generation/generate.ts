@@ -1,6 +1,7 @@
 import { FAULT_CODES, Fault, type FaultInfo } from "../../platform/core/fault.ts";
 import type { Outbound } from "../../platform/outbound/outbound.ts";
 import { askAgent } from "./agent.ts";
+import { type AskRunner, askCodeAgent } from "./code-agent.ts";
 import { askEndpoint } from "./endpoint.ts";
 import { createSender } from "./endpoint-call.ts";
 import type { Frame } from "./frame.ts";
@@ -18,6 +19,7 @@ export type Generate = (target: ResolvedTarget, prompt: Prompt, context: Generat
 
 export interface GeneratorOptions {
   outbound: Outbound;
+  askRunner: AskRunner;
   /** The wait before each retry of a call to a URL. */
   retryDelaysMs?: number[];
 }
@@ -25,10 +27,25 @@ export interface GeneratorOptions {
 /** Beyond one for each member. Nested teams multiply their step limits, so those alone would not stop a runaway. */
 const SPARE_DELEGATIONS = 100;
 
+export const RETRY_DELAYS_MS: number[] = [250, 750, 2000];
+
 /** One per process, so that every call to an endpoint shares its slots. */
-export function createGenerator({ outbound, retryDelaysMs = [250, 750, 2000] }: GeneratorOptions): Generate {
+export function createGenerator({ outbound, askRunner, retryDelaysMs = RETRY_DELAYS_MS }: GeneratorOptions): Generate {
   const send = createSender(outbound, retryDelaysMs);
   const call: Frame["call"] = (endpoint, prompt, frame) => askEndpoint(send, endpoint, prompt, frame);
+
+  function ask(target: Member, prompt: Prompt, frame: Frame): Promise<string> {
+    switch (target.type) {
+      case "modelAgent":
+        return askAgent(target, prompt, frame);
+      case "httpAgent":
+        return frame.call(target.endpoint, prompt, frame);
+      case "codeAgent":
+        return askCodeAgent(askRunner, target, prompt, frame);
+      case "team":
+        return askTeam(target, prompt, frame);
+    }
+  }
 
   return async (target, prompt, context) => {
     const { limit } = context;
@@ -59,15 +76,4 @@ export function createGenerator({ outbound, retryDelaysMs = [250, 750, 2000] }: 
     const latencyMs = target.type === "workflow" ? latencyOf(trail.steps) : Math.round(limit.elapsedMs - startedAt);
     return { answer: { output, ...trail, latencyMs }, fault };
   };
-}
-
-function ask(target: Member, prompt: Prompt, frame: Frame): Promise<string> {
-  switch (target.type) {
-    case "modelAgent":
-      return askAgent(target, prompt, frame);
-    case "httpAgent":
-      return frame.call(target.endpoint, prompt, frame);
-    case "team":
-      return askTeam(target, prompt, frame);
-  }
 }

@@ -1,5 +1,5 @@
 import type { ModelSettings, ToolDefinition } from "../providers/types.ts";
-import type { Answer, Endpoint, Member, ResolvedTarget, Step, TestStep } from "./types.ts";
+import type { Answer, CodeAgent, Endpoint, Member, ResolvedTarget, Step, TestStep } from "./types.ts";
 
 /** The agent's own model, else that of the first member or step that has one, else a team's own. */
 export function defaultJudge(target: ResolvedTarget): ModelSettings | null {
@@ -16,9 +16,17 @@ export function leadingModel(target: Member): ModelSettings | null {
   return target.model ?? target.members.map((member) => leadingModel(member.target)).find(Boolean) ?? null;
 }
 
-/** Proofrun can promise that no tool runs only where it runs the loop itself. */
-export function isolationOf(target: ResolvedTarget): "ENFORCED" | "COOPERATIVE" {
-  return endpointsOf(target).length === 0 ? "ENFORCED" : "COOPERATIVE";
+/** Proofrun can promise that no tool runs only where it runs the loop itself. The weakest part decides. */
+export function isolationOf(target: ResolvedTarget): "ENFORCED" | "GUARDED" | "COOPERATIVE" {
+  const inCode = codeAgentsOf(target);
+  if (endpointsOf(target).length > 0 || inCode.some(({ code }) => !code.guard)) return "COOPERATIVE";
+  return inCode.length > 0 ? "GUARDED" : "ENFORCED";
+}
+
+/** Every agent that a runner serves, at any depth, once each. */
+export function codeAgentsOf(target: ResolvedTarget): CodeAgent[] {
+  const agents = partsOf(target).filter((part) => part.type === "codeAgent");
+  return distinct(agents, ({ id }) => id);
 }
 
 /** Every model at any depth, once each. */

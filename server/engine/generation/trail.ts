@@ -17,6 +17,8 @@ export function newTrail(): Trail {
     traceId: null,
     usage: NO_USAGE,
     warnings: [],
+    tools: null,
+    logs: [],
   };
 }
 
@@ -47,6 +49,9 @@ export function appendTrail(trail: Trail, part: Trail): void {
   if (part.retrievedContext) trail.retrievedContext = (trail.retrievedContext ?? []).concat(part.retrievedContext);
   trail.statusCode = part.statusCode ?? trail.statusCode;
   trail.transcript = trail.transcript.concat(part.transcript);
+  const newTools = part.tools?.filter(({ name }) => !trail.tools?.some((tool) => tool.name === name));
+  if (newTools) trail.tools = (trail.tools ?? []).concat(newTools);
+  trail.logs = trail.logs.concat(part.logs);
   trail.traceId ??= part.traceId;
   trail.usage = addUsage(trail.usage, part.usage);
   trail.warnings = distinctWarnings([...trail.warnings, ...part.warnings]);

@@ -43,6 +43,28 @@ export interface HttpAgent extends Resolved {
   endpoint: Endpoint;
 }
 
+/** What a server knows of an agent that a runner serves. Nothing executes any of it. */
+export interface CodeDescription {
+  kind: "MODULE" | "COMMAND" | "URL";
+  /** For people to read. */
+  source: string;
+  allowTools: string[];
+  guard: boolean;
+  model: string | null;
+  /** Of the other settings in its file that decide what it does. */
+  settingsDigest: string | null;
+  concurrency: number;
+  /** Whether a call that a lost runner may have begun can be made again. */
+  safeToRepeat: boolean;
+}
+
+export interface CodeAgent extends Resolved {
+  type: "codeAgent";
+  /** That of the stored target, or one made up for a single run. */
+  id: string;
+  code: CodeDescription;
+}
+
 export type TeamMode = "COORDINATE" | "ROUTE" | "BROADCAST";
 
 export interface Team extends Resolved {
@@ -55,7 +77,7 @@ export interface Team extends Resolved {
   maxSteps: number;
 }
 
-export type Member = ModelAgent | HttpAgent | Team;
+export type Member = ModelAgent | HttpAgent | CodeAgent | Team;
 
 export type Step = { name: string } & (
   | { type: "target"; target: Member }
@@ -101,6 +123,12 @@ export interface StepResult {
   latencyMs: number;
 }
 
+/** What an agent in code printed during one call. */
+export interface AgentLog {
+  speaker: string;
+  text: string;
+}
+
 /** What a target did with a prompt, as far as it got. */
 export interface Answer {
   /** Null when the target ended in a fault. */
@@ -120,6 +148,9 @@ export interface Answer {
   latencyMs: number;
   usage: Usage;
   warnings: Warning[];
+  /** The tools that agents in code offered to their models. Null when no guard saw any request. */
+  tools: ToolDefinition[] | null;
+  logs: AgentLog[];
 }
 
 /** What `generate` needs from the outside, for one case run. */

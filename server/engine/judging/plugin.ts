@@ -21,6 +21,8 @@ export interface ToolCall {
   arguments: Json;
   /** The team member or workflow step that made the call. */
   agent?: string;
+  /** True when the guard let the call through to an agent in code, so that the tool really ran. */
+  executed?: boolean;
 }
 
 export interface ExpectedToolCall {

@@ -7,6 +7,10 @@ export const LIMITS = {
   importBytes: 45 * MIB,
   exportBytes: 128 * MIB,
   replyBytes: 8 * MIB,
+  /** Of what a runner returns for one call: the answer with its transcript. */
+  outcomeLength: 16 * MIB,
+  /** Of what is kept of a process's output, for one call. */
+  logLength: 32 * 1024,
   nameLength: 200,
   urlLength: 2048,
   textLength: 1_000_000,

@@ -26,6 +26,7 @@ export class TimeLimit {
   #waiting = 0;
   #working = 0;
   #ended = false;
+  #chargedAt = Number.NEGATIVE_INFINITY;
 
   constructor({ seconds, message, within }: TimeLimitOptions) {
     this.#budgetMs = seconds * 1000;
@@ -46,6 +47,23 @@ export class TimeLimit {
   /** Time on the clock so far, which leaves out waiting. */
   get elapsedMs(): number {
     return this.#spentMs + (this.#runningSince === undefined ? 0 : performance.now() - this.#runningSince);
+  }
+
+  get remainingMs(): number {
+    const own = Math.max(0, Math.ceil(this.#budgetMs - this.elapsedMs));
+    return Math.min(own, this.#outer?.remainingMs ?? own);
+  }
+
+  /** Counts work that has just ended and was timed elsewhere. Pieces of such work that overlapped count once. */
+  charge(ms: number): void {
+    const now = performance.now();
+    // Stopping the clock and starting it again sets its timer for what is then left.
+    const working = this.#working;
+    this.#count(1, -working);
+    this.#spentMs += Math.min(ms, now - this.#chargedAt);
+    this.#chargedAt = now;
+    this.#count(-1, working);
+    this.#outer?.charge(ms);
   }
 
   /** Stops the clock until `turn` settles, except while something else is `working`. */

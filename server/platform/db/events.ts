@@ -9,7 +9,8 @@ export const CHANNEL = "proofrun";
  * What an event is about. An event carries nothing else: whoever hears it reads the present state from the database,
  * so events can be merged or repeated freely, and always fit in a `NOTIFY`.
  */
-export type Topic = `${"run" | "run-ended" | "target" | "suite" | "token" | "lane"}:${string}`;
+export type Topic =
+  `${"run" | "run-ended" | "target" | "suite" | "token" | "lane" | "runner" | "calls" | "call"}:${string}`;
 
 export interface Events extends Running {
   /** Calls `listener` after each event on `topic`, and after any gap in which one may have been missed. */

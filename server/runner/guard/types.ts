@@ -9,7 +9,7 @@ export interface ModelSwap {
   /** Replaces `model` in each request for a reply. Embeddings keep their own. */
   model: string;
   /** Set when the suite file describes the model. Null keeps the provider and the key of the environment. */
-  server: (Pick<ModelSettings, "baseUrl" | "query" | "parameters"> & Credentials) | null;
+  server: (Pick<ModelSettings, "baseUrl" | "api" | "query" | "parameters"> & Credentials) | null;
 }
 
 export interface GuardOptions {
@@ -19,7 +19,7 @@ export interface GuardOptions {
   environment: NodeJS.ProcessEnv;
   swap: ModelSwap | null;
   /** The models that the suite file describes, for their prices. The cost of any other model is unknown. */
-  prices: Pick<ModelSettings, "model" | "inputPrice" | "outputPrice">[];
+  prices: Pick<ModelSettings, "model" | "inputPrice" | "cachedInputPrice" | "outputPrice">[];
 }
 
 /** Starts a proxy on a free loopback port, for one process. Rejects with a `SetupError` if the options are unusable. */

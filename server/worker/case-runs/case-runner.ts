@@ -1,4 +1,5 @@
 import type { App } from "../../domain/app.ts";
+import { runnerAsker } from "../../domain/results/runners/calls.ts";
 import { createGenerator } from "../../engine/generation/generate.ts";
 import { FAULT_CODES } from "../../platform/core/fault.ts";
 import type { Json } from "../../platform/core/json.ts";
@@ -28,7 +29,7 @@ export function createCaseRunner(app: App): CaseRunner {
   const record = createRecorder(app, keepsRetrying);
   const withRun = activeRuns(app, keepsRetrying);
   const readVerdict = verdictReader(app.pool);
-  const generate = createGenerator({ outbound: app.outbound });
+  const generate = createGenerator({ outbound: app.outbound, askRunner: runnerAsker(app) });
   const interruptible = new Set<AbortController>();
 
   async function carryOut(claim: Claim, run: ActiveRun, verdicts: NewVerdict[]): Promise<Progress> {

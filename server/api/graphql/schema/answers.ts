@@ -12,6 +12,11 @@ export const ToolCall: ObjectType<ToolCallValue> = builder.objectRef<ToolCallVal
       description: "The parsed arguments, or the text as it was written when that is not JSON.",
     }),
     agent: t.exposeString("agent", { nullable: true, description: "The member or step that made it." }),
+    executed: t.boolean({
+      nullable: true,
+      description: "True if the guard let it through, so that the tool really ran. Null where no guard was involved.",
+      resolve: ({ executed }) => executed,
+    }),
   }),
 });
 

@@ -15,9 +15,11 @@ import { countedConnectionType, pageOf } from "../connection.ts";
 import { StepResult, ToolCall, TranscriptEntry } from "./answers.ts";
 import { CaseContent } from "./case-content.ts";
 import { TestCase } from "./cases.ts";
+import { AgentLog } from "./code-agents.ts";
 import { Run } from "./runs.ts";
 import { Score } from "./scores.ts";
 import { Fault, Usage } from "./shared.ts";
+import { Tool } from "./targets.ts";
 
 export const CaseRunStatus: EnumType<CaseRunRow["status"]> = enumType("CaseRunStatus", "How a case run stands.", {
   QUEUED: "It is waiting for its turn.",
@@ -77,6 +79,17 @@ export const CaseRun: ObjectType<CaseRunRow> = builder.prismaObject("CaseRun", {
       type: [StepResult],
       description: "A workflow's steps, as far as it got.",
       resolve: (row) => answerOf(row)?.steps ?? [],
+    }),
+    tools: t.field({
+      type: [Tool],
+      nullable: true,
+      description: "The tools that an agent in code offered to its model, as the guard saw them.",
+      resolve: (row) => answerOf(row)?.tools,
+    }),
+    logs: t.field({
+      type: [AgentLog],
+      description: "What agents in code printed.",
+      resolve: (row) => answerOf(row)?.logs ?? [],
     }),
     traceId: t.string({
       nullable: true,

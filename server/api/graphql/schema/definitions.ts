@@ -10,6 +10,7 @@ import type {
   TestStep as TestStepValue,
 } from "../../../engine/generation/types.ts";
 import { builder, type EnumType, enumType, type Types } from "../builder.ts";
+import { CodeAgent } from "./code-agents.ts";
 import { MetricChoice } from "./metrics.ts";
 import { loadModel, Model } from "./models.ts";
 import { loadTarget, Target, Tool } from "./targets.ts";
@@ -165,7 +166,7 @@ const Workflow = builder.objectRef<Defined<"workflow">>("WorkflowDefinition").im
   fields: (t) => ({ steps: t.expose("steps", { type: [Step], description: "Its steps, in order." }) }),
 });
 
-const TYPES = { modelAgent: ModelAgent, httpAgent: HttpAgent, team: Team, workflow: Workflow };
+const TYPES = { modelAgent: ModelAgent, httpAgent: HttpAgent, codeAgent: CodeAgent, team: Team, workflow: Workflow };
 
 export const Definition: UnionRef<Types, DefinitionValue> = builder.unionType("Definition", {
   description: "What a version of a target does.",

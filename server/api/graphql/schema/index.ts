@@ -13,6 +13,7 @@ import "./projects.ts";
 import "./promotions.ts";
 import "./reviews.ts";
 import "./run-commands.ts";
+import "./runners.ts";
 import "./runs.ts";
 import "./summaries.ts";
 import "./suite-commands.ts";

@@ -3,6 +3,7 @@ import { createTarget, updateTarget } from "../../../domain/lifecycle/versions/e
 import { discoverMcpTools, importMcpTools } from "../../../domain/lifecycle/versions/mcp-import.ts";
 import type { TargetKind } from "../../../platform/db/client.ts";
 import { builder, type Types } from "../builder.ts";
+import { CodeInput } from "./code-agents.ts";
 import { ABOUT, HttpMethod, TeamMode } from "./definitions.ts";
 import { MetricChoiceInput } from "./metrics.ts";
 import { Risk, Target, Tool } from "./targets.ts";
@@ -72,6 +73,10 @@ editable("AGENT", "Agent", (t) => ({
   tools: t.field({ type: [ToolInput], description: ABOUT.tools }),
   maxSteps: maxSteps(t),
   http: t.field({ type: EndpointInput, description: "Puts the agent behind a URL, in place of a model and tools." }),
+  code: t.field({
+    type: CodeInput,
+    description: "Leaves the agent to a runner. Publishing its suite file fills this in.",
+  }),
 }));
 
 editable("TEAM", "Team", (t) => ({

@@ -29,7 +29,8 @@ export const Risk: EnumType<RiskValue> = enumType("Risk", "How much harm a targe
 
 export const Isolation: EnumType<IsolationValue> = enumType("Isolation", "Who keeps a test from running tools.", {
   ENFORCED: "Proofrun runs the whole loop, and has no means to execute a tool.",
-  COOPERATIVE: "Some part is behind a URL, and is trusted to honour the `X-Proofrun-Test` header.",
+  GUARDED: "Some part is an agent in code, whose model calls pass a guard that withholds calls of tools not allowed.",
+  COOPERATIVE: "Some part is behind a URL or unguarded, and is trusted to hold its own tools back.",
 });
 
 export const Tool: ObjectType<ToolDefinition> = builder.objectRef<ToolDefinition>("Tool").implement({

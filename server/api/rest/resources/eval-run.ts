@@ -30,7 +30,7 @@ export const evalRun = component(
       .enum(["running", "passed", "failed", "errored", "cancelled"])
       .describe("`errored` means that errors leave it open whether it would have passed."),
     waiting_reason: z
-      .enum(["no_worker", "rate_limited", "model_unavailable"])
+      .enum(["no_worker", "rate_limited", "model_unavailable", "no_runner"])
       .nullable()
       .describe("Why it is making no progress."),
     counts: counts.describe("Its progress."),
@@ -39,8 +39,10 @@ export const evalRun = component(
     trials: z.int().describe("How many times each case is run."),
     trigger: z.string().describe("What started it: manual, schedule, canary, retry, rescore or file."),
     isolation: z
-      .enum(["enforced", "cooperative"])
-      .describe("`cooperative` when a part of the target is behind a URL, and has to hold its own tools back."),
+      .enum(["enforced", "cooperative", "guarded"])
+      .describe(
+        "`cooperative` when a part of the target is behind a URL or unguarded, and has to hold its own tools back. `guarded` when a guard withholds the tool calls of an agent in code.",
+      ),
     labels: z.record(z.string(), z.string()).describe("Such as branch and commit."),
     author: z.string().describe("The name of the token that started it."),
     created_at: time.describe("When it was accepted."),

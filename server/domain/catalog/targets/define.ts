@@ -31,15 +31,18 @@ export function define(kind: TargetKind, fields: Fields, defining: Defining): Pr
 }
 
 async function defineAgent(fields: Fields, defining: Defining): Promise<Definition> {
-  const { http, ...agent } = parse(agentInput, mergeAgent(defining.base, fields));
+  const { http, code, ...agent } = parse(agentInput, mergeAgent(defining.base, fields));
+  if (code) return { type: "codeAgent", code };
   const before = defining.base?.type === "httpAgent" ? defining.base.endpoint : undefined;
   if (http) return { type: "httpAgent", endpoint: defineEndpoint(http, before, defining) };
   if (agent.modelId) await defining.model("modelId", agent.modelId);
   return { type: "modelAgent", ...agent };
 }
 
-/** Giving `http`, or setting it to null, changes the kind of agent, and nothing of the other kind is kept. */
+/** Giving `http` or `code`, or setting it to null, changes the kind of agent, and nothing of the old kind is kept. */
 function mergeAgent(base: Definition | null, fields: Fields): Fields {
+  if (fields.code) return fields;
+  if (base?.type === "codeAgent") return fields.code === null || fields.http ? fields : { ...fields, code: base.code };
   if (base?.type === "httpAgent" && fields.http !== null) {
     const { headerNames: _names, secrets: _secrets, ...endpoint } = base.endpoint;
     return { ...fields, http: patched(endpoint, isJsonObject(fields.http) ? fields.http : {}) };

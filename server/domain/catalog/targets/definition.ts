@@ -1,4 +1,4 @@
-import type { Endpoint, Step, TeamMode } from "../../../engine/generation/types.ts";
+import type { CodeDescription, Endpoint, Step, TeamMode } from "../../../engine/generation/types.ts";
 import type { ToolDefinition } from "../../../engine/providers/types.ts";
 import { laterFields } from "../../../platform/core/later-fields.ts";
 import { columnDecoder, type Version } from "../../../platform/db/client.ts";
@@ -26,6 +26,7 @@ export type Definition =
       maxSteps: number;
     }
   | { type: "httpAgent"; endpoint: EndpointDefinition }
+  | { type: "codeAgent"; code: CodeDescription }
   | {
       type: "team";
       mode: TeamMode;

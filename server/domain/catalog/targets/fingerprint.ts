@@ -1,3 +1,4 @@
+import { signatureOf } from "../../../engine/generation/code-agent.ts";
 import type { Endpoint, ResolvedTarget, Step } from "../../../engine/generation/types.ts";
 import type { ModelSettings } from "../../../engine/providers/types.ts";
 import { fingerprint } from "../../../platform/core/json.ts";
@@ -31,6 +32,8 @@ function behaviourOf(target: ResolvedTarget): unknown[] {
       return [...identity, target.instructions, ofModel(target.model), target.tools, target.maxSteps];
     case "httpAgent":
       return [...identity, ofEndpoint(target.endpoint)];
+    case "codeAgent":
+      return [...identity, signatureOf(target.code)];
     case "team": {
       const members = target.members.map((member) => [member.role, behaviourOf(member.target)]);
       return [...identity, target.mode, target.instructions, ofModel(target.model), members, target.maxSteps];

@@ -15,6 +15,7 @@ import {
 } from "../../../platform/core/input.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
 import { metricChoiceInput } from "../content/input.ts";
+import { codeInput } from "./code-input.ts";
 
 const optional = <T extends z.ZodType>(schema: T) => withDefault(schema.nullable(), null);
 const maxSteps = withDefault(z.int().min(1).max(100), 10);
@@ -51,7 +52,15 @@ export const agentInput = z
     ),
     maxSteps,
     http: optional(endpointInput),
+    code: optional(codeInput),
   })
+  .refine(
+    ({ code, http, instructions, modelId, tools }) => !code || !(http || instructions || modelId || tools.length > 0),
+    {
+      path: ["code"],
+      error: "An agent in code has no URL, instructions, model or tools here. Its code has them.",
+    },
+  )
   .refine(({ http, instructions, modelId, tools }) => !http || !(instructions || modelId || tools.length > 0), {
     path: ["http"],
     error: "An agent is either behind a URL, or has instructions, a model and tools. Give one or the other.",

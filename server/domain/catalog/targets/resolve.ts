@@ -76,6 +76,8 @@ export function resolveTarget(catalog: Catalog, root: CatalogEntry): PinnedTarge
       }
       case "httpAgent":
         return { name, revision, type: "httpAgent", endpoint: endpoint(id, definition.endpoint) };
+      case "codeAgent":
+        return { id, name, revision, ...definition };
       case "team": {
         const { modelId, members, ...team } = definition;
         const filled = members.map(({ role, targetId }) => ({ role, target: member(targetId) }));

@@ -14,6 +14,8 @@ function upgradeMember(stored: Member): Member {
       return { ...stored, model: stored.model && upgradeModel(stored.model) };
     case "httpAgent":
       return { ...stored, endpoint: upgradeEndpoint(stored.endpoint) };
+    case "codeAgent":
+      return stored;
     case "team": {
       const members = stored.members.map(({ role, target }) => ({ role, target: upgradeMember(target) }));
       return { ...stored, model: stored.model && upgradeModel(stored.model), members };

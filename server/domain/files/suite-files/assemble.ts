@@ -2,11 +2,11 @@ import { isDeepStrictEqual } from "node:util";
 import { invalidField, invalidInput, Refusal, under } from "../../../platform/core/errors.ts";
 import type { Project, TargetKind } from "../../../platform/db/client.ts";
 import type { TestCaseInput } from "../../catalog/content/input.ts";
-import { endpointInput } from "../../catalog/targets/input.ts";
 import { ENVIRONMENT_MODEL_ID } from "../../models/environment.ts";
 import type { ModelFields } from "../../models/input.ts";
 import type { Caller } from "../../workspaces/caller.ts";
 import { casesOf, unreadFile } from "./cases.ts";
+import { describeCode, endpointOf, isCode } from "./code-parts.ts";
 import { namedModel, namedTarget } from "./references.ts";
 import type { SuiteFile } from "./schema.ts";
 import { kindOf, type Part } from "./target-schema.ts";
@@ -71,6 +71,7 @@ export async function assemble(caller: Caller, file: SuiteFile, project: Project
   }
 
   async function fieldsOf(part: Part, path: string, role: string): Promise<TargetDraft["fields"]> {
+    if (isCode(part)) return { code: describeCode(part, path, file.models) };
     if (part.url) return { http: endpointOf(part) };
     if (part.steps) return { steps: await inTurn(part.steps, (step, index) => stepOf(step, `${path}.steps.${index}`)) };
     const { instructions = null, maxSteps, members, mode, tools } = part;
@@ -80,7 +81,7 @@ export async function assemble(caller: Caller, file: SuiteFile, project: Project
     const model = part.model ? await modelId(`${path}.model`, part.model) : inherits ? null : soleModel;
     if (!model && !inherits) throw invalidField(`${path}.model`, 'Required: name one of "models", or give a url.');
     const common = { instructions, modelId: model, maxSteps };
-    if (!members) return { ...common, tools, http: null };
+    if (!members) return { ...common, tools, http: null, code: null };
     const member = async (each: Part, index: number) => ({
       targetId: await place(each, `${path}.members.${index}`, "member"),
       role: each.role ?? each.name ?? null,
@@ -91,7 +92,9 @@ export async function assemble(caller: Caller, file: SuiteFile, project: Project
   async function stepOf(step: Part, path: string): Promise<object> {
     const { name, test } = step;
     if (test) return { name, test };
-    return step.url ? { name, http: endpointOf(step) } : { name, targetId: await place(step, path, "step") };
+    return step.url && !step.local
+      ? { name, http: endpointOf(step) }
+      : { name, targetId: await place(step, path, "step") };
   }
 
   const leavesJudgeOpen = !hasModel(file.target) && kindOf(file.target) !== "existing";
@@ -111,13 +114,10 @@ export function at<T>(path: string, work: Promise<T>): Promise<T> {
   });
 }
 
+/** The `model` of an agent in code is its runner's business, and the server cannot call it. */
 function hasModel(part: Part): boolean {
+  if (isCode(part)) return false;
   return Boolean(part.model) || (part.members ?? part.steps ?? []).some(hasModel);
-}
-
-function endpointOf(part: Part): object {
-  const fields = Object.keys(endpointInput.shape).map((field) => [field, Reflect.get(part, field)]);
-  return { ...Object.fromEntries(fields), headers: part.headers ?? {} };
 }
 
 async function environmentModel({ db, workspaceId }: Caller): Promise<string | null> {

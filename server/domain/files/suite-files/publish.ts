@@ -45,7 +45,9 @@ export async function publish(caller: ExclusiveCaller, file: SuiteFile, revision
       return id;
     },
     async target(draft) {
-      const published = await publishTarget(caller, project, draft, draft.isRoot ? revision : null);
+      // A runner is matched to each agent in code by that agent's own revision, wherever in the target it is.
+      const isRevised = draft.isRoot || Boolean(draft.fields.code);
+      const published = await publishTarget(caller, project, draft, isRevised ? revision : null);
       targets.push(published);
       return published.target.id;
     },

@@ -1,4 +1,4 @@
-import { v5 as uuidFrom } from "uuid";
+import { v7 as uuid, v5 as uuidFrom } from "uuid";
 import { z } from "zod";
 import { invalidInput } from "../../../platform/core/errors.ts";
 import { name, parse, withDefault } from "../../../platform/core/input.ts";
@@ -137,7 +137,8 @@ function scratchSpace(caller: Caller, file: SuiteFile): ScratchSpace {
     },
     async target({ name, kind, fields }) {
       const definition = await define(kind, fields, { app, base: null, member, model: async () => {} });
-      const id = idOf([name, definition]);
+      // The same file on another branch is other code, so no two runs share an agent in code.
+      const id = definition.type === "codeAgent" ? uuid() : idOf([name, definition]);
       targets.set(id, { id, name, revision: null, definition });
       return id;
     },

@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { name, nonBlankText, text } from "../../../platform/core/input.ts";
+import { concurrency, name, nonBlankText, text } from "../../../platform/core/input.ts";
 import { isJsonObject } from "../../../platform/core/json.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
 import { metricChoiceInput } from "../../catalog/content/input.ts";
+import { ABOUT_CODE, codeFields } from "../../catalog/targets/code-input.ts";
 import { agentInput, endpointInput, stepInput, teamInput } from "../../catalog/targets/input.ts";
 
 export const metricsSpec = z
@@ -14,15 +15,22 @@ export const metricsSpec = z
   .max(LIMITS.metricsPerCase)
   .meta({ id: "metrics" });
 
+const CODE_FIELDS = ["allowTools", "guard", "probe", "model", "concurrency", "safeToRepeat"];
+
 /** The fields of each kind of part. The first marks a part as being of that kind; with no mark it is an `agent`. */
 const KINDS = {
   existing: { noun: "an existing target", fields: ["use"] },
-  http: { noun: "an agent behind a URL", fields: Object.keys(endpointInput.shape) },
+  module: { noun: "an agent in a module", fields: ["module", ...CODE_FIELDS] },
+  command: { noun: "an agent that is a command", fields: ["command", ...CODE_FIELDS] },
+  http: { noun: "an agent behind a URL", fields: [...Object.keys(endpointInput.shape), "local"] },
   team: { noun: "a team", fields: ["members", "mode", "model", "instructions", "maxSteps"] },
   workflow: { noun: "a workflow", fields: ["steps"] },
   test: { noun: "a test step", fields: ["test"] },
   agent: { noun: "an agent on a model", fields: ["model", "instructions", "tools", "maxSteps"] },
 };
+
+/** Which kind a misplaced field is taken to be meant for. */
+const KINDS_BY_LIKELIHOOD = [KINDS.agent, KINDS.http, ...Object.values(KINDS)];
 
 export type PartKind = keyof typeof KINDS;
 
@@ -36,7 +44,28 @@ const ownFields = z.strictObject({
   name: name.optional().describe("What to call it. The target's default is the suite's name."),
   role: nonBlankText.optional().describe("What a team's member is for, as its leader is told."),
   use: name.optional().describe("The name or id of a target that the workspace already has."),
-  model: name.optional().describe("One of `models`, or the name or id of a model of the workspace."),
+  module: nonBlankText
+    .regex(
+      /\.([cm]?[jt]sx?|py)(#[^#/]+)?$/,
+      "Must be a TypeScript, JavaScript or Python file, such as ./agent.py#answer.",
+    )
+    .optional()
+    .describe("The agent's own code: a file's default export, or FILE#FUNCTION. Relative to this file."),
+  command: z
+    .array(z.union([text, z.number().transform(String)]), {
+      error: "Must be a list of a program and its arguments, such as [ruby, agent.rb].",
+    })
+    .min(1)
+    .max(LIMITS.listLength)
+    .optional()
+    .describe("A program and its arguments. It reads the prompt from standard input, and prints the answer."),
+  allowTools: codeFields.shape.allowTools.describe(ABOUT_CODE.allowTools),
+  guard: codeFields.shape.guard.describe(`${ABOUT_CODE.guard} The default is true.`),
+  probe: nonBlankText.optional().describe("The harmless prompt with which the guard is checked before any case."),
+  local: z.boolean().optional().describe("Whether the URL is called from the machine that this file is on."),
+  model: name
+    .optional()
+    .describe("One of `models`, or a model of the workspace. For an agent in code, one of `models` or its provider's."),
   instructions: z
     .union([text, z.strictObject({ file: nonBlankText })], { error: "Must be text, or { file: PATH }." })
     .optional()
@@ -50,8 +79,8 @@ const ownFields = z.strictObject({
   outputPath: endpoint.outputPath.describe("Where the answer is in the reply. The default is the whole reply."),
   toolCallsPath: endpoint.toolCallsPath.describe("Where the tool calls are in the reply."),
   retrievedContextPath: endpoint.retrievedContextPath.describe("Where the retrieved passages are in the reply."),
-  concurrency: endpoint.concurrency.describe("The most calls in flight. The default is 8."),
-  safeToRepeat: endpoint.safeToRepeat.describe("Whether a call may be made again after a failure."),
+  concurrency: concurrency.nullish().describe("The most calls in flight. The default is 8 for a URL, and 4 for code."),
+  safeToRepeat: codeFields.shape.safeToRepeat.describe("Whether a call may be made again after a failure."),
   mode: teamInput.shape.mode.describe("How a team's leader uses its members. The default is COORDINATE."),
   test: stepInput.shape.test.in
     .unwrap()
@@ -82,7 +111,7 @@ function refuseMixedKinds(part: unknown, context: z.RefinementCtx): unknown {
   if (!isJsonObject(part)) return part;
   const own = KINDS[kindOf(part)];
   for (const field of Object.keys(part).filter((field) => !own.fields.includes(field))) {
-    const other = Object.values(KINDS).findLast(({ fields }) => fields.includes(field));
+    const other = KINDS_BY_LIKELIHOOD.find(({ fields }) => fields.includes(field));
     if (!other) continue;
     const hint =
       own === KINDS.agent ? `which needs "${other.fields[0]}"` : `and "${own.fields[0]}" makes this ${own.noun}`;

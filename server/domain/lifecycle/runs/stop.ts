@@ -20,9 +20,15 @@ export async function expireOverdueRuns(app: App): Promise<void> {
   const now = app.now();
   const overdue = await app.prisma.$queryRaw<{ id: string }[]>`
     select id from runs where status = 'RUNNING' and deadline <= ${now}::timestamptz`;
-  const message = `No result within ${app.settings.runTimeoutS} s of the request. Check that a worker is running and that the target answers.`;
+  const message = `No result within ${app.settings.runTimeoutS} s of the request. Check that a worker is running, that an agent in code has a runner, and that the target answers.`;
   for (const { id } of overdue)
     await app.prisma.$transaction((db) => stopRun(app, db, id, { code: "TIMEOUT", message }));
+}
+
+/** Ends a run whose agent only the command that started it could serve. */
+export async function abandonRun(app: App, id: string): Promise<void> {
+  const message = "The run was cancelled because the command that was running its agent is gone. Run the file again.";
+  await app.prisma.$transaction((db) => stopRun(app, db, id, { code: "CANCELLED", message }));
 }
 
 async function stopRun(app: App, db: Db, id: string, error: FaultInfo): Promise<void> {

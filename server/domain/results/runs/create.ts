@@ -67,6 +67,7 @@ export async function createRun(caller: LockedCaller, request: NewRun): Promise<
     data: {
       workspaceId,
       author,
+      tokenId: caller.tokenId,
       name,
       trigger,
       labels,

@@ -1,4 +1,5 @@
-import { endpointsOf, modelsOf } from "../../../engine/generation/inspect.ts";
+import { addressOfAgent } from "../../../engine/generation/code-agent.ts";
+import { codeAgentsOf, endpointsOf, modelsOf } from "../../../engine/generation/inspect.ts";
 import { fingerprint } from "../../../platform/core/json.ts";
 import type { Db } from "../../../platform/db/client.ts";
 import { announce } from "../../../platform/db/events.ts";
@@ -10,11 +11,16 @@ import { type Plan, plannedJudge } from "./plan.ts";
  * more than those can serve at once, its width, so a slow model holds up its own lane and no other.
  */
 export function laneOf(plan: Plan, judgeModelId: string | null): string {
-  const answering = plan.rescoring ? [] : [...modelsOf(plan.target), ...endpointsOf(plan.target)];
+  const answering = plan.rescoring ? [] : [...modelsOf(plan.target), ...endpointsOf(plan.target), ...runnersOf(plan)];
   const judge = plannedJudge(plan, judgeModelId);
   const slots = new Map([...answering, ...(judge ? [judge] : [])].map(({ id, concurrency }) => [id, concurrency]));
   const width = [...slots.values()].reduce((sum, concurrency) => sum + concurrency, 0) || WIDTH_WITH_NOTHING_TO_CALL;
   return `${width}:${fingerprint([...slots.keys()].sort())}`;
+}
+
+/** Each revision has a lane of its own, so one whose runner is away holds up no other. */
+function runnersOf({ target }: Plan): { id: string; concurrency: number }[] {
+  return codeAgentsOf(target).map((agent) => ({ id: addressOfAgent(agent), concurrency: agent.code.concurrency }));
 }
 
 const WIDTH_WITH_NOTHING_TO_CALL = 64;

@@ -1,15 +1,18 @@
 import type { Run } from "../../../platform/db/client.ts";
 import type { App } from "../../app.ts";
 import type { Caller } from "../../workspaces/caller.ts";
+import { awaitedAgents } from "./awaited-runners.ts";
 
-export type WaitingReason = "NO_WORKER" | "RATE_LIMITED" | "MODEL_UNAVAILABLE";
+export type WaitingReason = "NO_WORKER" | "NO_RUNNER" | "RATE_LIMITED" | "MODEL_UNAVAILABLE";
 
 /** Why each of these runs is making no progress. Null for one that has ended, or that is merely busy or queued. */
 export async function waitingReasons({ db, app }: Caller, runs: readonly Run[]): Promise<(WaitingReason | null)[]> {
   const noWorker = runs.some(({ status }) => status === "RUNNING") && (await db.worker.count()) === 0;
-  return runs.map(({ status, rateLimitedUntil, unavailableUntil }) => {
+  const awaited = await awaitedAgents(db, runs);
+  return runs.map(({ status, rateLimitedUntil, unavailableUntil }, index) => {
     if (status !== "RUNNING") return null;
     if (noWorker) return "NO_WORKER";
+    if (awaited[index]?.length) return "NO_RUNNER";
     if (rateLimitedUntil && rateLimitedUntil > app.now()) return "RATE_LIMITED";
     return unavailableUntil && unavailableUntil > app.now() ? "MODEL_UNAVAILABLE" : null;
   });
