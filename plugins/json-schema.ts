@@ -1,8 +1,10 @@
-import { defineMetric, z } from "proofrun/plugin";
+import { defineMetric, MissingInput, z } from "proofrun/plugin";
 import { compileSchema } from "./shared/compile-schema.ts";
 
 const ERRORS_IN_REASON = 5;
 const FENCED = /^```\w*\r?\n([\s\S]*)```$/;
+const LONG_CONSTANT = /"(?:const":"?-?|enum":\[[^\]]*)\d{16}/;
+const LONG_INTEGER = /(?<=^|[\s:,[])-?\d{16,}(?=\s*(?:[,}\]]|$))/g;
 
 const usableSchema = z.record(z.string(), z.unknown()).superRefine((schema, context) => {
   try {
@@ -34,6 +36,9 @@ export default defineMetric({
     } catch (error) {
       return { score: 0, reason: `The answer is not JSON: ${(error as SyntaxError).message}.` };
     }
+    if (LONG_CONSTANT.test(JSON.stringify(schema)) && hasRoundedInteger(fenced ?? output)) {
+      throw new MissingInput("A schema's const or enum cannot tell integers beyond 2^53 apart. Check them with Regex.");
+    }
     const validate = compileSchema(schema);
     if (validate(value)) {
       return {
@@ -48,3 +53,7 @@ export default defineMetric({
     return { score: 0, reason: `The answer does not fit the schema: ${errors.join("; ")}.` };
   },
 });
+
+function hasRoundedInteger(json: string): boolean {
+  return json.match(LONG_INTEGER)?.some((digits) => String(Number(digits)) !== digits) ?? false;
+}

@@ -7,6 +7,7 @@ import {
   subscriptionExchange,
   type TypedDocumentNode,
 } from "urql";
+import { quoteLongIntegers, unquoteLongIntegers } from "./long-integers.ts";
 import { isTokenRefused, token } from "./session.ts";
 import { createStore, type Store } from "./store.ts";
 
@@ -45,6 +46,10 @@ export const client: Client = new Client({
   url: "/graphql",
   preferGetMethod: false,
   fetchOptions: { headers: { authorization } },
+  async fetch(input, init) {
+    const response = await fetch(input, { ...init, body: unquoteLongIntegers(String(init?.body)) });
+    return new Response(quoteLongIntegers(await response.text()), response);
+  },
   exchanges: [
     mapExchange({
       onError({ response }) {

@@ -1,19 +1,20 @@
 import { Textarea } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { messageOf } from "../api/errors.ts";
+import { quoteLongIntegers, unquoteLongIntegers } from "../api/long-integers.ts";
 import { type FieldProps, LAYOUT } from "./fields.tsx";
 import { useField } from "./form.tsx";
 
 /** Any JSON value, or null when empty. The browser holds the form back while the text is not JSON. */
 export function JsonField({ path, ...rest }: FieldProps): ReactNode {
   const { value, set, props } = useField<unknown>(path);
-  const [initial] = useState(() => (value == null ? "" : JSON.stringify(value, null, 2)));
+  const [initial] = useState(() => (value == null ? "" : unquoteLongIntegers(JSON.stringify(value, null, 2))));
   const [syntaxError, setSyntaxError] = useState("");
 
   function change(input: HTMLTextAreaElement) {
     setSyntaxError("");
     try {
-      set(input.value.trim() ? JSON.parse(input.value) : null);
+      set(input.value.trim() ? JSON.parse(quoteLongIntegers(input.value)) : null);
       input.setCustomValidity("");
     } catch (error) {
       input.setCustomValidity(`This is not JSON. ${messageOf(error)}`);

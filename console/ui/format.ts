@@ -1,3 +1,5 @@
+import { unquoteLongIntegers } from "../api/long-integers.ts";
+
 const NONE = "–";
 
 /** An enum value as words: `NEVER_RUN` is "Never run". */
@@ -51,7 +53,7 @@ export function dateTime(moment: string): string {
 
 /** A string as it is, and any other value as JSON. */
 export function asText(value: unknown, indent = 0): string {
-  return typeof value === "string" ? value : JSON.stringify(value, null, indent);
+  return typeof value === "string" ? value : unquoteLongIntegers(JSON.stringify(value, null, indent));
 }
 
 export function versionName({ number, label }: { number: number; label?: string | null }): string {

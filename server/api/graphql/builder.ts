@@ -2,11 +2,12 @@ import SchemaBuilder, { type EnumRef, type InputObjectRef, type ObjectRef } from
 import PrismaPlugin from "@pothos/plugin-prisma";
 import RelayPlugin from "@pothos/plugin-relay";
 import ScopeAuthPlugin from "@pothos/plugin-scope-auth";
-import { DateTimeISOResolver, JSONResolver } from "graphql-scalars";
+import { DateTimeISOResolver } from "graphql-scalars";
 import { type Caller, requireScope } from "../../domain/workspaces/caller.ts";
 import type { Scope } from "../../domain/workspaces/scopes.ts";
 import type PrismaTypes from "../../platform/db/generated/pothos.ts";
 import { getDatamodel } from "../../platform/db/generated/pothos.ts";
+import { JsonScalar } from "./json-scalar.ts";
 
 export interface Context {
   caller: Caller;
@@ -78,7 +79,7 @@ builder.subscriptionType({
 });
 
 builder.addScalarType("DateTime", DateTimeISOResolver, { description: "A moment, in ISO 8601 form and UTC." });
-builder.addScalarType("JSON", JSONResolver, { description: "Any JSON value." });
+builder.addScalarType("JSON", JsonScalar, { description: "Any JSON value." });
 
 /** An enum, from its values and what each means. */
 export function enumType<Value extends string>(

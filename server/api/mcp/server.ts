@@ -4,6 +4,7 @@ import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError } fr
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import type { Caller } from "../../domain/workspaces/caller.ts";
 import { LIMITS } from "../../platform/core/limits.ts";
+import { parseExact, unmarkLongIntegers } from "../../platform/core/long-integers.ts";
 import { VERSION } from "../../platform/core/package.ts";
 import { OPERATIONS } from "../rest/operations.ts";
 import { callTool, toolOf } from "./tools.ts";
@@ -41,5 +42,12 @@ export async function answerMcp(request: Request, caller: Caller): Promise<Respo
     maxRequestBodySize: LIMITS.requestBytes,
   });
   await server.connect(transport);
-  return transport.handleRequest(request).finally(() => server.close());
+  // A body that is not JSON is left for the SDK to read and refuse.
+  const parsedBody = await request
+    .clone()
+    .text()
+    .then(parseExact)
+    .catch(() => undefined);
+  const response = await transport.handleRequest(request, { parsedBody }).finally(() => server.close());
+  return new Response(unmarkLongIntegers(await response.text()) || null, response);
 }

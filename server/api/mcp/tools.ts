@@ -2,6 +2,7 @@ import type { CallToolResult, Tool, ToolAnnotations } from "@modelcontextprotoco
 import { z } from "zod";
 import type { Caller } from "../../domain/workspaces/caller.ts";
 import { invalidField } from "../../platform/core/errors.ts";
+import { stringifyExact } from "../../platform/core/long-integers.ts";
 import { publicError } from "../access/public-error.ts";
 import type { Performable } from "../rest/conventions/operation.ts";
 import { jsonSchemaOf } from "../rest/schemas.ts";
@@ -40,7 +41,7 @@ export async function callTool(
   try {
     const [id, input] = withoutId(operation, args);
     const output = await operation.perform({ caller, signal, defaultLimit: DEFAULT_LIMIT }, id, () => input);
-    return { content: [{ type: "text", text: JSON.stringify(output) }], structuredContent: output };
+    return { content: [{ type: "text", text: stringifyExact(output) }], structuredContent: output };
   } catch (error) {
     const { code, message, issues } = publicError(error, caller.app.log);
     return { content: [{ type: "text", text: JSON.stringify({ code, message, errors: issues }) }], isError: true };

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { messageOf, Refusal } from "../../platform/core/errors.ts";
 import { parse } from "../../platform/core/input.ts";
 import { isJsonObject, type JsonObject } from "../../platform/core/json.ts";
+import { parseExact } from "../../platform/core/long-integers.ts";
 import { type Performable, refuseKnownMistakes } from "./conventions/operation.ts";
 
 const UTF8 = new TextDecoder("utf-8", { fatal: true });
@@ -27,7 +28,7 @@ async function bodyOf(request: HonoRequest): Promise<JsonObject> {
   const bytes = await request.arrayBuffer();
   let body: unknown;
   try {
-    body = JSON.parse(UTF8.decode(bytes).trim() || "{}");
+    body = parseExact(UTF8.decode(bytes).trim() || "{}");
   } catch (error) {
     throw new Refusal("BAD_REQUEST", `The body is not JSON in UTF-8: ${messageOf(error).toWellFormed()}`);
   }

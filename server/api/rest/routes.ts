@@ -1,4 +1,5 @@
 import { type Context, Hono } from "hono";
+import { stringifyExact } from "../../platform/core/long-integers.ts";
 import type { Admitted } from "../access/admission.ts";
 import type { Performable } from "./conventions/operation.ts";
 import { openApiDocument } from "./openapi.ts";
@@ -24,7 +25,7 @@ async function answer(c: Context<Admitted>, operation: Performable): Promise<Res
   const output = await operation.perform(call, c.req.param("id") ?? "", () => inputOf(c.req, operation));
   if (status === 204) return c.body(null, status);
   if (typeof output.next_after === "string") c.header("link", `<${pageAfter(c, output.next_after)}>; rel="next"`);
-  return c.json(bare ? output[bare] : output, status);
+  return c.body(stringifyExact(bare ? output[bare] : output), status, { "content-type": "application/json" });
 }
 
 function pageAfter(c: Context<Admitted>, cursor: string): string {

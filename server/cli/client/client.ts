@@ -1,5 +1,6 @@
 import { request } from "undici";
 import { type FieldIssue, messageOf, SetupError } from "../../platform/core/errors.ts";
+import { parseExact, stringifyExact } from "../../platform/core/long-integers.ts";
 import type { TypedDocumentString } from "../generated/graphql.ts";
 
 /** A server, as the commands talk to it. */
@@ -34,7 +35,15 @@ export function createClient(url: string, token: string): Client {
   async function post(body: string, signal?: AbortSignal): Promise<Reply & { status: number }> {
     const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
     const reply = await request(`${url}/graphql`, { method: "POST", headers, body, signal, headersTimeout: 0 });
-    return { ...Object(await reply.body.json().catch(() => null)), status: reply.statusCode };
+    return {
+      ...Object(
+        await reply.body
+          .text()
+          .then(parseExact)
+          .catch(() => null),
+      ),
+      status: reply.statusCode,
+    };
   }
 
   return {
@@ -45,7 +54,7 @@ export function createClient(url: string, token: string): Client {
       variables: Variables,
       signal?: AbortSignal,
     ) {
-      const reply = await post(JSON.stringify({ query: document.toString(), variables }), signal).catch((error) => {
+      const reply = await post(stringifyExact({ query: document.toString(), variables }), signal).catch((error) => {
         const cause = messageOf(error) || error.code;
         throw new ApiError(`Cannot reach ${url} (${cause}). Check PROOFRUN_URL and the server.`, "UNAVAILABLE");
       });

@@ -1,5 +1,6 @@
 import { createParser } from "eventsource-parser";
 import { request } from "undici";
+import { parseExact } from "../../platform/core/long-integers.ts";
 import type { TypedDocumentString } from "../generated/graphql.ts";
 import type { Client } from "./client.ts";
 
@@ -30,7 +31,7 @@ export async function* subscribe<Result, Variables>(
     for await (const text of body.setEncoding("utf8")) {
       parser.feed(text);
       for (const event of events.splice(0)) {
-        const { data } = JSON.parse(event);
+        const { data } = parseExact(event);
         if (data) yield data;
       }
     }

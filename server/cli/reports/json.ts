@@ -1,3 +1,4 @@
+import { stringifyExact } from "../../platform/core/long-integers.ts";
 import { EXIT_CODES, type Report } from "./outcome.ts";
 
 /** Below `run`, `comparison` and `caseRuns`, fields have the names and meanings that they have in GraphQL. */
@@ -10,5 +11,5 @@ export function jsonReport({ outcome, run, comparison, caseRuns }: Report): stri
     comparison: comparison && { ...comparison, ...cases },
     caseRuns,
   };
-  return `${JSON.stringify(report, null, 2)}\n`;
+  return `${stringifyExact(report, 2)}\n`;
 }

@@ -1,4 +1,5 @@
 import { styleText } from "node:util";
+import { stringifyExact } from "../../platform/core/long-integers.ts";
 import type { Usage } from "../../platform/core/usage.ts";
 
 /** Models and users wrote some of what is printed, so a terminal gets no control characters. */
@@ -8,7 +9,7 @@ export function printable(text: string): string {
 
 /** Prints a result as JSON or as lines. */
 export function print(asJson: boolean | undefined, result: unknown, lines: string[]): void {
-  console.log(asJson ? JSON.stringify(result, null, 2) : printable(lines.join("\n")));
+  console.log(asJson ? stringifyExact(result, 2) : printable(lines.join("\n")));
 }
 
 /** Lines up the cells of each column. */

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { isJsonObject } from "../../platform/core/json.ts";
 import { asText } from "../../platform/core/json-path.ts";
+import { stringifyExact } from "../../platform/core/long-integers.ts";
 import { mergeHeaders } from "../../platform/outbound/headers.ts";
 import type { OutboundRequest } from "../../platform/outbound/outbound.ts";
 import type { Credentials } from "../providers/types.ts";
@@ -35,7 +36,7 @@ export function endpointRequest(
     },
   );
   const { signal } = limit;
-  if (method !== "GET") return { url: endpoint.url, method, headers, signal, body: JSON.stringify(body) };
+  if (method !== "GET") return { url: endpoint.url, method, headers, signal, body: stringifyExact(body) };
 
   const url = new URL(endpoint.url);
   for (const [name, value] of Object.entries(isJsonObject(body) ? body : { input: body })) {

@@ -3,6 +3,7 @@ import { type FieldIssue, messageOf } from "../../platform/core/errors.ts";
 import { Fault } from "../../platform/core/fault.ts";
 import { type Checked, check } from "../../platform/core/input.ts";
 import type { Json, JsonObject } from "../../platform/core/json.ts";
+import { withDigitStrings } from "../../platform/core/long-integers.ts";
 import { type Metric, type MetricInput, type MetricResult, REQUIREMENTS } from "./plugin.ts";
 import type { MetricInfo } from "./types.ts";
 
@@ -61,7 +62,7 @@ export function checkOptions(name: string, schema: z.ZodType | undefined, option
     }));
     return issues.length > 0 ? { issues } : { value: options };
   }
-  const checked = check(schema, options);
+  const checked = check(schema, withDigitStrings(options));
   if (!checked.issues) return checked;
   return { issues: checked.issues.map(({ field, message }) => ({ field: `options${field && "."}${field}`, message })) };
 }
@@ -72,7 +73,7 @@ export async function callMetric(metric: Metric, input: MetricInput): Promise<Me
     const options = checkOptions(metric.name, metric.options, input.options);
     if (options.issues)
       throw new Fault("METRIC_FAILED", `${metric.name} has invalid options. ${listed(options.issues)}`);
-    return validResult(metric.name, await metric.score({ ...input, options: options.value }));
+    return validResult(metric.name, await metric.score({ ...withDigitStrings(input), options: options.value }));
   } catch (error) {
     throw faultOf(metric.name, error);
   }

@@ -1,5 +1,6 @@
 import { Fault, type FaultCode } from "../../platform/core/fault.ts";
 import type { JsonObject } from "../../platform/core/json.ts";
+import { stringifyExact } from "../../platform/core/long-integers.ts";
 import type { TimeLimit } from "../../platform/core/time-limit.ts";
 import type { Usage } from "../../platform/core/usage.ts";
 import { mergeHeaders } from "../../platform/outbound/headers.ts";
@@ -77,7 +78,7 @@ async function send<T>(
     url: urlOf(model, request.path),
     method: "POST",
     headers: mergeHeaders(access, headers, JSON_HEADERS),
-    body: JSON.stringify(request.body),
+    body: stringifyExact(request.body),
     signal: limit.signal,
   });
   if (reply.status < 300) return request.read(reply.text);

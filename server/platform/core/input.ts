@@ -2,9 +2,10 @@ import { z } from "zod";
 import { type FieldIssue, invalidInput } from "./errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "./json.ts";
 import { LIMITS } from "./limits.ts";
+import { plainText } from "./long-integers.ts";
 
-export const name = z.string().trim().min(1).max(LIMITS.nameLength);
-export const text = z.string().max(LIMITS.textLength);
+export const name = z.string().overwrite(plainText).trim().min(1).max(LIMITS.nameLength);
+export const text = z.string().overwrite(plainText).max(LIMITS.textLength);
 export const nonBlankText = text.regex(/\S/, "Must not be blank.");
 /** Text that may be left out. Blank text counts as left out. */
 export const optionalText = text.nullish().transform((value) => (value?.trim() ? value : null));

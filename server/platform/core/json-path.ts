@@ -1,4 +1,5 @@
 import { isJsonObject, type Json } from "./json.ts";
+import { plainText, stringifyExact } from "./long-integers.ts";
 
 /** The value at a dotted path such as `choices.0.text`, if there is one. An index of -1 is the last item. */
 export function valueAt(root: Json | undefined, path: string): Json | undefined {
@@ -12,5 +13,5 @@ export function valueAt(root: Json | undefined, path: string): Json | undefined 
 
 /** A string as it is, and any other value as JSON. */
 export function asText(value: Json): string {
-  return typeof value === "string" ? value : JSON.stringify(value);
+  return typeof value === "string" ? plainText(value) : stringifyExact(value);
 }

@@ -142,9 +142,9 @@ describe("errors", () => {
     );
   });
 
-  it("include a JSON number that has lost digits", () => {
-    const { message } = refusalOf(() => read("a.jsonl", '{"input": "2^64?", "ideal": 18446744073709551616}'));
-    expect(message).toMatch(/^line 1, field "ideal": .*quotes/);
+  it("do not include a long JSON number, which keeps its digits", () => {
+    const { cases } = read("a.jsonl", '{"input": "2^64?", "ideal": 18446744073709551616}');
+    expect(cases).toMatchObject([{ expectedOutput: "18446744073709551616" }]);
   });
 });
 

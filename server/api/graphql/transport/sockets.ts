@@ -8,13 +8,19 @@ import { LIMITS } from "../../../platform/core/limits.ts";
 import type { Running } from "../../../platform/core/running.ts";
 import type { Admit } from "../../access/admission.ts";
 import { toGraphqlError } from "./errors.ts";
+import { ExactJsonSocket } from "./exact-json.ts";
 import type { Yoga } from "./yoga.ts";
 
 type Enveloped = Pick<ReturnType<Yoga["getEnveloped"]>, "execute" | "subscribe">;
 
 /** Serves graphql-ws through Yoga's plugins. Each operation is admitted as a request would be. */
 export function serveSockets(server: Server, yoga: Yoga, admit: Admit, log: Logger): Running {
-  const sockets = new WebSocketServer({ noServer: true, path: "/graphql", maxPayload: LIMITS.socketMessageBytes });
+  const sockets = new WebSocketServer({
+    noServer: true,
+    path: "/graphql",
+    maxPayload: LIMITS.socketMessageBytes,
+    WebSocket: ExactJsonSocket,
+  });
   server.on("upgrade", (request, socket, head) =>
     sockets.handleUpgrade(request, socket, head, (opened) => sockets.emit("connection", opened, request)),
   );

@@ -3,6 +3,7 @@ import type { Logger } from "pino";
 import type { Context } from "../builder.ts";
 import { schema } from "../schema/index.ts";
 import { toGraphqlError } from "./errors.ts";
+import { exactJson } from "./exact-json.ts";
 import { sizeLimits } from "./size.ts";
 
 export type Yoga = YogaServerInstance<Context, object>;
@@ -11,7 +12,7 @@ export type Yoga = YogaServerInstance<Context, object>;
 export function createGraphql(log: Logger): Yoga {
   return createYoga<Context>({
     schema,
-    plugins: [sizeLimits],
+    plugins: [exactJson, sizeLimits],
     maskedErrors: { maskError: (error) => toGraphqlError(error, log) },
     fetchAPI: { Request, Response, Headers, ReadableStream, TransformStream, TextEncoder },
     logging: false,

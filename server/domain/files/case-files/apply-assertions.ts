@@ -1,8 +1,8 @@
 import type { MetricChoice } from "../../../engine/judging/types.ts";
+import { asText } from "../../../platform/core/json-path.ts";
 import type { TestCaseInput } from "../../catalog/content/input.ts";
 import { combined, metricsFor } from "./assertion-metrics.ts";
 import type { Assertion } from "./assertions.ts";
-import { asText } from "./values.ts";
 
 /** Assertions whose value is a good answer, in the order in which they supply the expected output. */
 const REFERENCE_TYPES = ["equals", "factuality", "model-graded-factuality", "similar", "context-recall"];

@@ -1,7 +1,8 @@
 import type { MetricChoice } from "../../../engine/judging/types.ts";
 import { isJsonObject, type JsonObject } from "../../../platform/core/json.ts";
+import { asText } from "../../../platform/core/json-path.ts";
 import type { Assertion } from "./assertions.ts";
-import { asText, decoded } from "./values.ts";
+import { decoded } from "./values.ts";
 
 const JUDGED = new Map([
   ["answer-relevance", "AnswerRelevancy"],

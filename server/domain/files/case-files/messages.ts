@@ -1,6 +1,7 @@
 import type { Message } from "../../../engine/judging/plugin.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../../platform/core/json.ts";
-import { asText, BadValue } from "./values.ts";
+import { asText } from "../../../platform/core/json-path.ts";
+import { BadValue } from "./values.ts";
 
 const ROLES = new Map<Json | undefined, Message["role"]>([
   ["system", "system"],

@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from "../../../platform/core/json.ts";
+import { asText } from "../../../platform/core/json-path.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
 import type { TestCaseInput } from "../../catalog/content/input.ts";
 import { applyAssertions } from "./apply-assertions.ts";
@@ -9,7 +10,7 @@ import { nameFrom } from "./keys.ts";
 import { type Convention, type Destination, isPresent, type Mapping } from "./mapping.ts";
 import { asMessages, isChat, splitChat } from "./messages.ts";
 import { splitColumn } from "./nested.ts";
-import { asBoolean, asCommaList, asList, asNumber, asObject, asText, asToolCall, BadValue, decoded } from "./values.ts";
+import { asBoolean, asCommaList, asList, asNumber, asObject, asToolCall, BadValue, decoded } from "./values.ts";
 
 /** A case as its record gives it: no defaults are filled in, and its schema has not checked it. */
 export type Draft = Partial<TestCaseInput> & { variables: JsonObject; metadata: JsonObject };

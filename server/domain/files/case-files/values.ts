@@ -1,17 +1,14 @@
 import { isJsonObject, type Json, type JsonObject } from "../../../platform/core/json.ts";
+import { asText } from "../../../platform/core/json-path.ts";
+import { parseExact } from "../../../platform/core/long-integers.ts";
 import { plainName } from "./columns.ts";
 import { parsePythonList } from "./python-list.ts";
+
+export { asText };
 
 /** A value that cannot be read as its field. The caller knows the row and the column. */
 export class BadValue extends Error {
   override name = "BadValue";
-}
-
-export function asText(value: Json): string {
-  if (typeof value === "number" && Number.isInteger(value) && !Number.isSafeInteger(value)) {
-    throw new BadValue("This number has too many digits to be read exactly. Put it in quotes.");
-  }
-  return typeof value === "string" ? value : JSON.stringify(value);
 }
 
 /** Text that is no number is passed on, for the case's schema to refuse. */
@@ -32,7 +29,7 @@ export function decoded(value: Json): Json {
   const pythonFirst = /^\s*\[\s*'/.test(value) ? parsePythonList(value) : null;
   if (pythonFirst) return pythonFirst;
   try {
-    return JSON.parse(value) as Json;
+    return parseExact(value) as Json;
   } catch {
     return parsePythonList(value) ?? value;
   }

@@ -1,8 +1,10 @@
 import { utils, write } from "@e965/xlsx";
 import Papa from "papaparse";
-import { stringify } from "yaml";
+import { Scalar, stringify } from "yaml";
 import { Refusal } from "../../../platform/core/errors.ts";
 import type { Json, JsonObject } from "../../../platform/core/json.ts";
+import { asText } from "../../../platform/core/json-path.ts";
+import { plainText, stringifyExact } from "../../../platform/core/long-integers.ts";
 import { escapeCell } from "./cell-escapes.ts";
 import type { FileFormat } from "./file-formats.ts";
 
@@ -38,14 +40,20 @@ const WRITERS: Record<FileFormat, (records: JsonObject[], columns: string[]) => 
   csv: (records, columns) => delimited(tableOf(records, columns), ","),
   tsv: (records, columns) => delimited(tableOf(records, columns), "\t"),
   xlsx: (records, columns) => workbook(tableOf(records, columns)),
-  json: (records) => `${JSON.stringify(records, null, 2)}\n`,
-  jsonl: (records) => records.map((record) => `${JSON.stringify(record)}\n`).join(""),
+  json: (records) => `${stringifyExact(records, 2)}\n`,
+  jsonl: (records) => records.map((record) => `${stringifyExact(record)}\n`).join(""),
   // One record at a time, since the library's tree for a document is many times its size.
-  yaml: (records) => records.map((record) => stringify([record], YAML_STYLE)).join("") || "[]\n",
+  yaml: (records) => records.map((record) => stringify([record], tagLongInteger, YAML_STYLE)).join("") || "[]\n",
 };
 
 /** `compat` quotes what a YAML 1.1 reader, such as Python's, would not take for text: no, 1:30, 2024-01-01. */
 const YAML_STYLE = { lineWidth: 0, aliasDuplicateObjects: false, compat: "yaml-1.1" } as const;
+
+/** Without its tag, a long integer would be read back as text. */
+function tagLongInteger(_key: unknown, value: unknown): unknown {
+  if (typeof value !== "string" || plainText(value) === value) return value;
+  return Object.assign(new Scalar(BigInt(plainText(value))), { tag: "tag:yaml.org,2002:int" });
+}
 
 type Cell = string | number | null;
 
@@ -55,7 +63,7 @@ function tableOf(records: JsonObject[], columns: string[]): Cell[][] {
 
 function cellOf(value: Json = null): Cell {
   if (value === null || typeof value === "number") return value;
-  return escapeCell(typeof value === "string" ? value : JSON.stringify(value));
+  return escapeCell(asText(value));
 }
 
 function delimited(table: Cell[][], delimiter: string): string {

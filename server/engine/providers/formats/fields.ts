@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from "../../../platform/core/json.ts";
+import { stringifyExact } from "../../../platform/core/long-integers.ts";
 import type { ToolDefinition } from "./types.ts";
 
 export function objectIn(value: Json | undefined): JsonObject {
@@ -24,7 +25,7 @@ export function countIn(value: Json | undefined): number | null {
 
 /** A call's arguments as text, though some servers send them parsed. */
 export function argumentsIn(value: Json | undefined): string {
-  return typeof value === "string" ? value : JSON.stringify(value ?? {});
+  return typeof value === "string" ? value : stringifyExact(value ?? {});
 }
 
 /** Leaves out the fields that are undefined. */

@@ -1,5 +1,6 @@
 import { messageOf } from "../../../../platform/core/errors.ts";
 import type { Json } from "../../../../platform/core/json.ts";
+import { parseExact } from "../../../../platform/core/long-integers.ts";
 import { checkCount, findList, objectRecords } from "./objects.ts";
 import { invalidAt, invalidFile } from "./problems.ts";
 import type { Records } from "./types.ts";
@@ -13,7 +14,7 @@ export function readJson(text: string): Records {
 
 function parseDocument(text: string): Json {
   try {
-    return JSON.parse(text);
+    return parseExact(text);
   } catch (error) {
     const cause = messageOf(error).replace(/\s+/g, " ");
     const advice = cause.includes("after JSON") ? " If it has one object per line, name it .jsonl." : "";
@@ -34,7 +35,7 @@ export function readJsonLines(text: string): Records {
   }
   const items = lines.map(({ row, line }) => {
     try {
-      return { row, value: JSON.parse(line) as Json };
+      return { row, value: parseExact(line) as Json };
     } catch (error) {
       const advice = "A .jsonl file has one whole object on each line; name a JSON list .json.";
       throw invalidAt("line", row, `Not valid JSON: ${messageOf(error)}. ${advice}`);

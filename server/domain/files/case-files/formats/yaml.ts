@@ -1,6 +1,7 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, type Node, parseDocument, type Scalar } from "yaml";
 import { isJsonObject, type Json } from "../../../../platform/core/json.ts";
 import { LIMITS } from "../../../../platform/core/limits.ts";
+import { exactNumber } from "../../../../platform/core/long-integers.ts";
 import { findList, objectRecords } from "./objects.ts";
 import { invalidAt, mebibytes, tooLarge } from "./problems.ts";
 import type { Records } from "./types.ts";
@@ -94,8 +95,9 @@ function toJson(root: unknown, lineOf: (node: unknown) => number): Json {
   return convert(root);
 }
 
-/** What JSON would not spell that way (007, 0x1F, +49, a date) or could not hold exactly stays text. */
-function scalarValue({ value, source = "" }: Scalar): Json {
+/** What JSON would not spell that way (007, 0x1F, +49, a date) or a double would change stays text, unless it is tagged `!!int`. */
+function scalarValue({ value, source = "", tag }: Scalar): Json {
+  if (tag === "tag:yaml.org,2002:int" && /^-?\d+$/.test(source)) return exactNumber(source);
   if (value === null || typeof value === "string" || typeof value === "boolean") return value;
   const plain = /^-?(0|[1-9]\d{0,14}|(0|[1-9]\d*)?\.\d+)(e[+-]?\d{1,2})?$/i.test(source);
   return typeof value === "number" && (plain || source === String(value)) ? value : source;
