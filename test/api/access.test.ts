@@ -6,7 +6,7 @@ import { furnish } from "../support/furnish.ts";
 import { startHttpServer } from "../support/http-server.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { serverForFile } from "../support/server.ts";
-import { argumentsFor, idPathsOf } from "../support/surface/arguments.ts";
+import { argumentsFor, idPathsOf, likelyId } from "../support/surface/arguments.ts";
 import { allOperations } from "../support/surface/operations.ts";
 
 const server = await serverForFile({ PROOFRUN_RATE_LIMIT: "1000000" });
@@ -59,11 +59,12 @@ describe.each(operations)("$name", (operation) => {
     };
 
     // An id of the caller's own must make a difference, or the request never got as far as looking the id up.
+    const ownIds = new Set([likelyId(operation, caller, path), ...Object.values(caller.ids)]);
     for (const generous of [false, true]) {
       const toUnknown = await answer(generous, UNKNOWN_ID);
       const toForeign = await Promise.all(Object.values(foreign.ids).map((id) => answer(generous, id)));
       expect(new Set(toForeign)).toEqual(new Set([toUnknown]));
-      for (const id of Object.values(caller.ids)) if ((await answer(generous, id)) !== toUnknown) return;
+      for (const id of ownIds) if ((await answer(generous, id)) !== toUnknown) return;
     }
     expect.unreachable("No id made a difference. Teach test/support/surface/arguments.ts what this operation needs.");
   });

@@ -4,7 +4,8 @@ import type { Operation, Shape } from "./operations.ts";
 
 export type Path = (string | number)[];
 
-const ID = /^id$|Ids?$|_ids?$/;
+/** The id of something in a workspace. A client's and a tenant's are Microsoft Entra's. */
+const ID = /^id$|(?<!^client|^tenant)Ids?$|_ids?$/;
 
 /** What an id stands for: the first match in the field's name, or for a bare `id`, in the operation's. */
 const KINDS: [RegExp, keyof Furniture][] = [
@@ -42,8 +43,17 @@ export function pathsOf(given: Shape, path: Path = []): Path[] {
 }
 
 export function idPathsOf({ shape }: Operation): Path[] {
-  const names = (path: Path) => path.findLast((key) => typeof key === "string") ?? "";
-  return pathsOf(shape).filter((path) => ID.test(names(path)) && names(path).endsWith("s") === (path.at(-1) === 0));
+  return pathsOf(shape).filter((path) => ID.test(nameAt(path)) && nameAt(path).endsWith("s") === (path.at(-1) === 0));
+}
+
+/** The id that the field at `path` most likely stands for. */
+export function likelyId(operation: Operation, { ids }: Setting, path: Path) {
+  const name = nameAt(path) === "id" ? operation.name : nameAt(path);
+  return ids[KINDS.find(([kind]) => kind.test(name))?.[1]];
+}
+
+function nameAt(path: Path) {
+  return path.findLast((key) => typeof key === "string") ?? "";
 }
 
 /** Arguments with `value` at `at`, and around it what is required. `generous` adds what is usually needed too. */
@@ -62,8 +72,7 @@ export function argumentsFor(
     if (name === "file") return { name: "From a file", target: { id: setting.ids.agent }, cases: [{ input: "Hello" }] };
     if (items) return [fill(items, name, towards(0))];
     if (choices) return choices[0];
-    if (ID.test(name))
-      return setting.ids[KINDS.find(([kind]) => kind.test(name === "id" ? operation.name : name))?.[1]];
+    if (ID.test(name)) return likelyId(operation, setting, [name]);
     if (/url$/i.test(name)) return setting.url;
     const plain = { string: TEXTS[name] ?? "Sample", integer: 1, number: 1, boolean: false }[[type].flat()[0] ?? ""];
     const keys = Object.keys(properties).filter(
