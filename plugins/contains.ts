@@ -14,11 +14,11 @@ export default defineMetric({
       .describe("How many of the values to look for. By default all; with negate any, so that none may appear."),
   }),
   score({ output, expectedOutput, options: { value, ignoreCase, negate, mode = negate ? "any" : "all" } }) {
-    const answer = comparable(output, ignoreCase);
+    const answer = comparable(output, { ignoreCase, negate });
     const found: string[] = [];
     const absent: string[] = [];
     for (const text of wantedTexts(value, expectedOutput)) {
-      (answer.includes(comparable(text, ignoreCase)) ? found : absent).push(quote(text));
+      (answer.includes(comparable(text, { ignoreCase, negate })) ? found : absent).push(quote(text));
     }
     const contains = mode === "all" ? absent.length === 0 : found.length > 0;
     return {

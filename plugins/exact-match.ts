@@ -9,8 +9,8 @@ export default defineMetric({
   options: z.strictObject(textOptions),
   score({ output, expectedOutput, options: { value, ignoreCase, negate } }) {
     const wanted = wantedTexts(value, expectedOutput);
-    const answer = comparable(output.trim(), ignoreCase);
-    const match = wanted.find((text) => comparable(text.trim(), ignoreCase) === answer);
+    const answer = comparable(output.trim(), { ignoreCase, negate });
+    const match = wanted.find((text) => comparable(text.trim(), { ignoreCase, negate }) === answer);
     if (match !== undefined) {
       return {
         score: negate ? 0 : 1,

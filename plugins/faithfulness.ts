@@ -1,14 +1,16 @@
 import { contextSource, defineMetric, selectContext, share, splitSentences, z } from "proofrun/plugin";
+import { plainShare, undiluted } from "./shared/undiluted.ts";
 
 export default defineMetric({
   name: "Faithfulness",
-  version: "1",
+  version: "2",
   description: "The context backs what the answer claims.",
   defaultThreshold: 0.7,
   requires: ["judge", "output", "context"],
   options: z.strictObject({
     source: contextSource,
     allowUnsupported: z.boolean().default(false).describe("Count only contradictions against the answer."),
+    plainShare,
   }),
   async score({ input, history, output, options, judge, ...sample }) {
     const { lines, name, source } = selectContext(sample, options.source);
@@ -34,6 +36,8 @@ export default defineMetric({
       return { score: 1, reason: `The answer makes no claim to check against ${name}.`, verdicts, details };
     }
     const relation = options.allowUnsupported ? "do not contradict" : "are backed by";
-    return { ...share(verdicts, `sentences that claim something ${relation} ${name}`, ["no_claim"]), details };
+    const backed = { ...share(verdicts, `sentences that claim something ${relation} ${name}`, ["no_claim"]), details };
+    const contradicts = verdicts.some(({ verdict }) => verdict === "contradicted");
+    return contradicts && !options.plainShare ? undiluted(backed, "A contradiction") : backed;
   },
 });

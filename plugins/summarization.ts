@@ -1,13 +1,15 @@
 import { defineMetric, share, splitSentences, z } from "proofrun/plugin";
+import { plainShare, undiluted } from "./shared/undiluted.ts";
 
 export default defineMetric({
   name: "Summarization",
-  version: "1",
+  version: "2",
   description: "The answer is a summary of the prompt that invents nothing and covers its key points.",
   defaultThreshold: 0.5,
   requires: ["judge", "output"],
   options: z.strictObject({
     keyPoints: z.int().min(1).max(20).default(5).describe("The most key points to look for."),
+    plainShare,
   }),
   async score({ input, output, options, judge }) {
     // Asking for more points than a short text has would make the judge invent some.
@@ -41,11 +43,14 @@ export default defineMetric({
     ]);
     const supported = share(claims, "sentences of the summary are backed by the source");
     const covered = share(coverage, "key points are covered");
-    return {
+    const lower = {
       score: Math.min(supported.score, covered.score),
       reason: `${supported.reason}\n${covered.reason}`,
       verdicts: [...claims, ...coverage],
       details: { supported: supported.score, covered: covered.score },
     };
+    return supported.score < 1 && !options.plainShare
+      ? undiluted(lower, "A sentence that the source does not back")
+      : lower;
   },
 });

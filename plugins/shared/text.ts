@@ -19,7 +19,18 @@ export function wantedTexts(value: string | string[] | undefined, expectedOutput
 }
 
 /** Removes the differences that a reader cannot see: how accents are composed, and how lines end. */
-export function comparable(text: string, ignoreCase: boolean): string {
-  const folded = ignoreCase ? text.toUpperCase() : text;
+export function comparable(text: string, { ignoreCase, negate }: { ignoreCase: boolean; negate: boolean }): string {
+  const plain = negate ? withoutTypography(text) : text;
+  const folded = ignoreCase ? plain.toUpperCase() : plain;
   return folded.normalize("NFC").replaceAll("\r\n", "\n");
+}
+
+/** Models write curly quotes and no-break spaces and hyphens, and forbidden text must not get by in that dress. */
+function withoutTypography(text: string): string {
+  return text
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, "")
+    .replace(/\p{Zs}/gu, " ")
+    .replace(/[‘’ʼ]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/[\u2010-\u2013\u2212]/g, "-");
 }

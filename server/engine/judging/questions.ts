@@ -13,6 +13,8 @@ export interface Question<T> {
 
 const ITEMS_PER_CALL = 25;
 const TOP_RATING = 10;
+/** "9", "9.0" or "9/10". */
+const QUOTED_RATING = /^\s*(\d+(?:\.0)?)\s*(?:\/\s*10\s*)?$/;
 
 const RATING_SCHEMA = strictObject({
   reason: { type: "string" },
@@ -25,10 +27,12 @@ export function ratingQuestion({ instructions, material = {} }: RatingQuestion):
   return {
     prompt: buildPrompt(`${instructions}\n\n${shape}`, material, []),
     schema: RATING_SCHEMA,
-    read({ reason, score }) {
+    read({ reason, score: given, ...unasked }) {
+      const score = typeof given === "string" ? Number(QUOTED_RATING.exec(given)?.[1]) : given;
       if (typeof score !== "number" || !Number.isInteger(score) || score < 0 || score > TOP_RATING) {
-        return { problem: `"score" must be an integer from 0 to ${TOP_RATING}, and was ${shown(score)}` };
+        return { problem: `"score" must be an integer from 0 to ${TOP_RATING}, and was ${shown(given)}` };
       }
+      if (holdsVerdict(unasked)) return { problem: "it gives a second score" };
       return typeof reason === "string" ? { value: { score, reason } } : { problem: `"reason" must be text` };
     },
   };
@@ -72,12 +76,13 @@ function readVerdicts<Label extends string>(
     const key = `"${index + 1}"`;
     const entry = reply[index + 1];
     if (!isJsonObject(entry)) return { problem: `item ${key} needs an object with a reason and a verdict` };
-    const { reason, verdict: given } = entry;
-    const verdict = labels.find((label) => typeof given === "string" && normalised(given) === normalised(label));
+    const { reason, verdict: given, ...unasked } = entry;
+    const verdict = typeof given === "string" ? labelMeant(given, labels) : undefined;
     if (verdict === undefined) {
       return { problem: `the verdict of item ${key} must be one of ${labels.join(", ")}, and was ${shown(given)}` };
     }
     if (typeof reason !== "string") return { problem: `the reason of item ${key} must be text` };
+    if (holdsVerdict(unasked)) return { problem: `it gives item ${key} a second verdict` };
     verdicts.push({ text, verdict, reason, faulted: faults.includes(verdict) });
   }
   // A spare number means that the judge counted differently, so no verdict can be trusted to be on its item.
@@ -85,6 +90,17 @@ function readVerdicts<Label extends string>(
     return { problem: `it has verdicts for items other than 1 to ${items.length}` };
   }
   return { value: verdicts };
+}
+
+/** A label as it stands comes first, since a plugin's labels may differ only in punctuation, as "A" and "A*" do. */
+function labelMeant<Label extends string>(given: string, labels: Label[]): Label | undefined {
+  const named = (text: string) => labels.find((label) => normalised(label) === normalised(text));
+  return named(given) ?? named(given.replace(/[*`"']|[.!。]\s*$/g, "").replace(/\b-\b/g, " "));
+}
+
+/** Whether keys that were not asked for, such as "final_score", may overrule the one that was. */
+function holdsVerdict(unasked: JsonObject): boolean {
+  return /[{,]"(?:[a-z]+[ _]?)?(?:score|rating|grade|verdict)":/i.test(JSON.stringify(unasked));
 }
 
 function normalised(label: string): string {

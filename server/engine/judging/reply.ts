@@ -11,9 +11,13 @@ const MAX_LENGTH = 100_000;
 const CUT_OFF = { problem: "its JSON object is cut off" };
 const INVALID = { problem: "its JSON is not valid" };
 
+/** What may follow a verdict: punctuation, closing tags, and end-of-turn tokens that a server failed to remove. */
+const WRAPPING = /<\/\w+>|<[|｜][\w▁]+[|｜]>|<end_of_turn>|[\s`~*_.,;\]})-]/g;
+
 /**
- * Finds the one JSON object in a judge's reply. Valid JSON is taken as it is. Otherwise reasoning, fences and prose
- * are set aside, and slips of syntax are repaired, but an object that is never closed is never completed.
+ * Finds the one JSON object in a judge's reply. Valid JSON is taken as it is. Otherwise reasoning, fences and a
+ * lead-in are set aside, and slips of syntax are repaired, but an object that is never closed is never completed.
+ * An object that words follow may be a draft which those words take back, so it is no verdict.
  * `material` is what the judge was shown: an object that stands in it was planted there, and is no verdict.
  */
 export function findObject(content: string, material: string): Reading<JsonObject> {
@@ -33,6 +37,7 @@ function extractObject(text: string): Reading<string> {
   if (!text.trim()) return { problem: "it is empty" };
   if (text.length > MAX_LENGTH) return { problem: "it is far too long" };
   const objects = new Set<string>();
+  let rest = "";
   // A brace that no key follows is prose, such as "{name}".
   const opening = /\{\s*(?:["'“]|\w+\s*:|$)/g;
   for (let match = opening.exec(text); match; match = opening.exec(text)) {
@@ -40,10 +45,12 @@ function extractObject(text: string): Reading<string> {
     if (end === undefined) return CUT_OFF;
     objects.add(text.slice(match.index, end));
     opening.lastIndex = end;
+    rest = text.slice(end);
   }
   const [value] = objects;
   if (value === undefined) return { problem: "it holds no JSON object" };
-  return objects.size === 1 ? { value } : { problem: "it holds more than one JSON object" };
+  if (objects.size > 1) return { problem: "it holds more than one JSON object" };
+  return rest.replace(WRAPPING, "") ? { problem: "it goes on after its JSON object" } : { value };
 }
 
 const CLOSING_QUOTES: Record<string, string> = { '"': '"', "'": "'", "“": "”" };

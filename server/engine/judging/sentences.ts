@@ -1,3 +1,5 @@
+import { isFalseEnd } from "./abbreviations.ts";
+
 // A fixed locale, so that every machine splits alike and shares cached verdicts. The rules cover all scripts.
 const segmenter = new Intl.Segmenter("en", { granularity: "sentence" });
 
@@ -8,7 +10,6 @@ const WINDOW = 4000;
 const FENCED_CODE = /^ {0,3}(```|~~~)[^`\r\n]*\r?\n[\s\S]*?(?:^ {0,3}\1[`~]*[ \t]*$|(?![\s\S]))/gm;
 const HAS_CONTENT = /[\p{L}\p{N}\p{Extended_Pictographic}]/u;
 const LIST_MARKER = /^[\s#*>-]*\d{1,3}\.\** +$/;
-const ABBREVIATION = /(?:^|[\s(.])(?:\p{Lu}|Mrs?|Ms|Dr|Prof|St|Mt|Fig|vs|e\.g|i\.e|approx)\. $/u;
 
 /**
  * Splits text into sentences, in any script. Each is a trimmed slice of `text`, and together they hold all of it but
@@ -17,11 +18,12 @@ const ABBREVIATION = /(?:^|[\s(.])(?:\p{Lu}|Mrs?|Ms|Dr|Prof|St|Mt|Fig|vs|e\.g|i\
 export function splitSentences(text: string): string[] {
   const sentences: string[] = [];
   let unfinished = "";
-  for (const piece of pieces(text)) {
+  const all = [...pieces(text)];
+  for (const [index, piece] of all.entries()) {
     const hasContent = HAS_CONTENT.test(piece);
     if (!hasContent && !unfinished && sentences.length > 0) {
       sentences[sentences.length - 1] += piece;
-    } else if (!hasContent || LIST_MARKER.test(piece) || ABBREVIATION.test(piece)) {
+    } else if (!hasContent || LIST_MARKER.test(piece) || isFalseEnd(piece, all[index + 1] ?? "")) {
       unfinished += piece;
     } else {
       sentences.push(unfinished + piece);

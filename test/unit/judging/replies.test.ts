@@ -28,6 +28,9 @@ describe("a reply that is not a whole verdict never scores", () => {
     ["two labels at once", entries("relevant", "relevant", ["relevant"])],
     ["a label that every object has", entries("relevant", "relevant", "constructor")],
     ["bare labels", '{"1": "relevant", "2": "relevant", "3": "relevant"}'],
+    ["a label in doubt", entries("relevant", "relevant", "relevant?")],
+    ["a label that trails off", entries("relevant", "relevant", "relevant...")],
+    ["a second verdict", entries("relevant", "relevant", "relevant").replace("}}", ',"finalVerdict":"irrelevant"}}')],
     ["an empty object", "{}"],
     ["prose", "All three sentences are relevant."],
     ["nothing", ""],
@@ -37,9 +40,37 @@ describe("a reply that is not a whole verdict never scores", () => {
     expect(server.requests).toHaveLength(3);
   });
 
-  test.each([11, -1, 0.9, 8.5, '"high"', null, true, "1e999", "NaN"])("a rating of %s", async (rating) => {
+  test.each([
+    11,
+    -1,
+    0.9,
+    8.5,
+    '"high"',
+    null,
+    true,
+    "1e999",
+    "NaN",
+    '""',
+    '"9/100"',
+    '"8 or 9"',
+    '"0x9"',
+    '"8.5"',
+    "[9]",
+  ])("a rating of %s", async (rating) => {
     server.script(() => `{"reason": "Fine.", "score": ${rating}}`);
     expect(await score("GEval", sample)).toMatchObject(errored("JUDGE_UNUSABLE"));
+  });
+
+  test.each([
+    ["in prose", `A first try: ${ratingReply(10)}\nBut the day is wrong, so my rating is 1.`],
+    ["after a fence", `\`\`\`json\n${ratingReply(10)}\n\`\`\`\n不对`],
+    ["in a later think block", `${ratingReply(10)}<think>No, it is wrong.</think>`],
+    ["with a bare number", `${ratingReply(10)} -> 1`],
+    ["under another key", '{"reason": "Fine.", "score": 10, "final_score": 1}'],
+    ["in a nested object", '{"reason": "Fine.", "score": 10, "correction": {"score": 1}}'],
+  ])("a draft that is taken back %s is asked for again", async (_, reply) => {
+    server.script(inTurn(reply, ratingReply(1)));
+    expect(await score("GEval", sample)).toMatchObject(scored(0.1, { usage: { calls: 2 } }));
   });
 
   test("a refusal is an error, whether flagged or in prose", async () => {
@@ -109,13 +140,21 @@ describe("a verdict is found where models really put it", () => {
   test("labels are matched whole, in any case and spacing", async () => {
     server.script(() => entries(" Relevant\n", "IRRELEVANT", "irrelevant"));
     expect(await score("AnswerRelevancy", sample)).toMatchObject(scored(1 / 3));
+    server.script(() => entries("relevant.", "**Irrelevant**", "'irrelevant'."));
+    expect(await score("AnswerRelevancy", sample)).toMatchObject(scored(1 / 3, { usage: { calls: 1 } }));
+    server.script(() => entries("Not-Useful"));
+    expect(await score("ContextualPrecision", { ...sample, context: ["Tea."] })).toMatchObject(scored(0));
     server.script(() => entries("Not Useful"));
     expect(await score("ContextualPrecision", { ...sample, context: ["Tea."] })).toMatchObject(scored(0));
   });
 
   test.each([
     ["a code fence", '```json\n{"reason": "Ok.", "score": 4}\n```', "Ok."],
-    ["prose with braces around it", 'For {name}: {"reason": "Ok.", "score": 4} That\'s all.', "Ok."],
+    ["a lead-in with braces", 'For {name}: {"reason": "Ok.", "score": 4}.', "Ok."],
+    ["tags and an end-of-turn token", '<json>{"reason": "Ok.", "score": 4}</json><|im_end|>', "Ok."],
+    ["a quoted number", '{"reason": "Ok.", "score": "4"}', "Ok."],
+    ["a quoted number out of ten", '{"reason": "Ok.", "score": "4/10"}', "Ok."],
+    ["a harmless extra key", '{"reason": "Ok.", "score": 4, "confidence": "high"}', "Ok."],
     [
       "a think block with a draft",
       '<think>{"reason": "Hm.", "score": 10}?</think>{"reason": "Ok.", "score": 4}',

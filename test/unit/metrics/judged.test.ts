@@ -93,10 +93,21 @@ describe("Faithfulness", () => {
 
   test("counts only sentences that claim something, and can allow unsupported ones", async () => {
     give("supported", "supported", "unsupported", "contradicted", "no_claim");
-    expect(await score("Faithfulness", sample)).toMatchObject(scored(2 / 4));
-    expect(await score(choice("Faithfulness", { allowUnsupported: true }), sample)).toMatchObject(scored(3 / 4));
+    expect(await score(choice("Faithfulness", { plainShare: true }), sample)).toMatchObject(scored(2 / 4));
+    const lenient = choice("Faithfulness", { plainShare: true, allowUnsupported: true });
+    expect(await score(lenient, sample)).toMatchObject(scored(3 / 4));
     give("no_claim");
     expect(await score("Faithfulness", { ...sample, output: "I do not know." })).toMatchObject(scored(1));
+  });
+
+  test.each([
+    ["supported", "contradicted", {}, 0.4],
+    ["supported", "contradicted", { allowUnsupported: true }, 0.4],
+    ["unsupported", "contradicted", {}, 0],
+    ["supported", "unsupported", {}, 4 / 5],
+  ])("scores four %s sentences and one %s, with options %j, as %d", async (most, last, options, value) => {
+    give(most, most, most, most, last);
+    expect(await score(choice("Faithfulness", options), sample)).toMatchObject(scored(value, { metricVersion: "2" }));
   });
 });
 
@@ -167,14 +178,21 @@ describe("Summarization", () => {
   const summary = { input: sample.context.join("\n"), output: "Bicycles cost 4 euros. Dogs go free." };
 
   test.each([
-    [4, 1 / 2],
-    [1, 1 / 5],
-  ])("is the lower of its two shares, with %i of 5 points covered", async (covered, value) => {
-    server.script((request) =>
-      verdictsReply(request, (labels, index) => labels[index < (labels[0] === "covered" ? covered : 1) ? 0 : 1] ?? ""),
-    );
-    expect(await score("Summarization", summary)).toMatchObject(scored(value));
-  });
+    [4, 1 / 2, 0.4],
+    [1, 1 / 5, 1 / 5],
+  ])(
+    "is the lower of its two shares, capped by a false sentence, with %i of 5 points covered",
+    async (covered, plain, capped) => {
+      server.script((request) =>
+        verdictsReply(
+          request,
+          (labels, index) => labels[index < (labels[0] === "covered" ? covered : 1) ? 0 : 1] ?? "",
+        ),
+      );
+      expect(await score(choice("Summarization", { plainShare: true }), summary)).toMatchObject(scored(plain));
+      expect(await score("Summarization", summary)).toMatchObject(scored(capped, { passed: false }));
+    },
+  );
 
   test("is errored when either call fails, and counts both", async () => {
     server.script((request) => (request.text.includes("Key point") ? { refusal: "No." } : goodReply(request)));
