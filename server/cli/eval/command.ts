@@ -14,6 +14,7 @@ export interface EvalFlags {
   /** A run's id, or labels. */
   baseline?: string | Labels;
   maxRegression?: number;
+  strict?: boolean;
   junit?: string;
   json?: string;
   markdown?: string;
@@ -32,6 +33,7 @@ export function evalCommand(): Command {
     .option("--publish", "also make the file the shared suite, with its target and cases")
     .option("--baseline <id|name=value>", "compare with this run, or the suite's newest with these labels", baseline)
     .option("--max-regression <points>", "how far the pass rate may fall from the baseline's (default: 0)", points)
+    .option("--strict", "exit with 2 in place of 0 if the run has any warning")
     .option("--junit <file>", "write a JUnit XML report")
     .option("--json <file>", "write a JSON report")
     .option("--markdown <file>", "write a Markdown report")

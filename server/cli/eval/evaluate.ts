@@ -3,18 +3,18 @@ import { SetupError } from "../../platform/core/errors.ts";
 import type { Client } from "../client/client.ts";
 import { withServer } from "../client/connect.ts";
 import { graphql } from "../generated/index.ts";
-import { commandOutcome, EXIT_CODES, type Report } from "../reports/outcome.ts";
+import { EXIT_CODES, type Report } from "../reports/outcome.ts";
 import { printReport } from "../reports/terminal.ts";
 import { oneLine } from "../reports/words.ts";
 import { environmentWith } from "../runner/environment.ts";
 import { type OpenedAgent, withAgents } from "../runner/open.ts";
 import { gitRevision } from "../runner/revision.ts";
 import { attachRunner, type Serving } from "../runner/serve.ts";
-import { readComparison } from "../runs/comparison.ts";
 import { followRun } from "../runs/follow.ts";
+import { readGate } from "../runs/gate.ts";
 import { readResults, redacted } from "../runs/results.ts";
 import { signalled } from "../terminal/signals.ts";
-import { findBaseline, noBaseline } from "./baseline.ts";
+import { gateInputOf, noBaseline } from "./baseline.ts";
 import type { EvalFlags } from "./command.ts";
 import { type LoadedSuite, loadSuite } from "./load.ts";
 import { openReports } from "./report-files.ts";
@@ -53,10 +53,6 @@ async function run(
   flags: EvalFlags,
   signal: AbortSignal,
 ): Promise<Report> {
-  const { baseline, maxRegression = 0 } = flags;
-  // Found first, so that a run is never its own baseline. It runs even with none, to be the next one's.
-  const baselineId = baseline && (await findBaseline(client, suite.name, baseline));
-  if (baseline && !baselineId) tell(noBaseline(suite.name, baseline));
   if (signal.aborted) throw new SetupError("Stopped before the run began.");
 
   const { id, lines } = await startSuite(client, suite, flags);
@@ -68,13 +64,10 @@ async function run(
   });
 
   const results = await readResults(client, id, { all: Boolean(flags.junit || flags.json), secrets: suite.secrets });
-  const isComparable = baselineId && results.run.status !== "CANCELLED";
-  const comparison = isComparable ? await readComparison(client, baselineId, id) : null;
-  return {
-    ...results,
-    comparison,
-    outcome: commandOutcome(results.run, baseline ? { comparison, maxRegression } : undefined),
-  };
+  const gate = await readGate(client, id, gateInputOf(flags));
+  const isBaselineMissing = !gate.comparison && gate.outcome.verdict !== "CANCELLED";
+  if (typeof flags.baseline === "object" && isBaselineMissing) tell(noBaseline(suite.name, flags.baseline));
+  return { ...results, ...gate };
 }
 
 /** Follows a run to its end, and meanwhile answers the calls of the file's own agents. */

@@ -1,8 +1,8 @@
 import { SetupError } from "../../platform/core/errors.ts";
+import { counted } from "../../platform/core/words.ts";
 import { ApiError, type Client } from "../client/client.ts";
 import type { RunSuiteFileMutation } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
-import { counted } from "../reports/words.ts";
 import type { EvalFlags } from "./command.ts";
 import type { LoadedSuite } from "./load.ts";
 

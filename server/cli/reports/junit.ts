@@ -1,7 +1,7 @@
 import xml, { type XMLElement } from "xmlbuilder";
 import type { CaseResult, RunResult } from "../runs/results.ts";
 import { EXIT_CODES, type Report } from "./outcome.ts";
-import { caseTitle, oneLine, secondsOf, shortfalls } from "./words.ts";
+import { isolationNote, oneLine, secondsOf, shortfalls, uniqueTitles, warnedCases } from "./words.ts";
 
 /** One test for each case run, and one for the verdict, so that a regression among passing cases shows as well. */
 export function junitReport({ run, caseRuns, outcome }: Report): string {
@@ -20,21 +20,30 @@ export function junitReport({ run, caseRuns, outcome }: Report): string {
   const suite = root.ele("testsuite", { ...totals, timestamp: run.createdAt.slice(0, 19) });
   const properties = suite.ele("properties");
   const labels = Object.entries(Object(run.labels)).map(([name, value]) => [`label.${name}`, value]);
-  for (const [name, value] of [["run", run.id], ["revision", run.revision], ...labels]) {
+  for (const [name, value] of [["run", run.id], ["revision", run.revision], ["isolation", run.isolation], ...labels]) {
     if (value !== null) properties.ele("property", { name, value });
   }
 
-  for (const caseRun of caseRuns) addTest(suite, run, caseRun);
+  const titles = uniqueTitles(run, caseRuns, ["Verdict"]);
+  for (const [index, caseRun] of caseRuns.entries())
+    addTest(suite, { classname: run.name, name: titles[index] }, caseRun);
   const verdict = suite.ele("testcase", { classname: run.name, name: "Verdict", time: 0 });
   if (exitCode !== 0)
     verdict.ele(exitCode === 1 ? "failure" : "error", { type: outcome.verdict, message: outcome.reason });
+  const notes = [...run.warnings.map(warningLine), isolationNote(run)].filter(Boolean);
+  if (notes.length > 0) verdict.ele("system-out", notes.join("\n"));
   return `${root.end({ pretty: true })}\n`;
 }
 
-function addTest(suite: XMLElement, run: RunResult, caseRun: CaseResult): void {
+function warningLine(warning: RunResult["warnings"][number]): string {
+  const cases = warnedCases(warning, oneLine);
+  return `Warning ${warning.code}: ${oneLine(warning.message, 1000)}${cases && ` Cases: ${cases}`}`;
+}
+
+function addTest(suite: XMLElement, names: object, caseRun: CaseResult): void {
   const { status, error, input, output, latencyMs } = caseRun;
   const time = ((latencyMs ?? 0) / 1000).toFixed(3);
-  const test = suite.ele("testcase", { classname: run.name, name: caseTitle(run, caseRun), time });
+  const test = suite.ele("testcase", { ...names, time });
   const reasons = shortfalls(caseRun).map(({ metric, score, reason }) => `${metric} ${score}: ${reason}`);
   const details = [...reasons, `Input: ${input}`, ...(output === null ? [] : [`Answer: ${output}`])].join("\n");
   if (status === "FAILED") test.ele("failure", { message: oneLine(reasons.join(" ")) }, details);

@@ -1,5 +1,15 @@
 import { EXIT_CODES, type Report } from "./outcome.ts";
-import { caseTitle, comparisonRows, errorGroups, figures, metricRows, oneLine, shortfalls, some } from "./words.ts";
+import {
+  caseTitle,
+  comparisonRows,
+  errorGroups,
+  figures,
+  metricRows,
+  oneLine,
+  shortfalls,
+  some,
+  warnedCases,
+} from "./words.ts";
 
 const FAILURES_SHOWN = 20;
 const ERRORS_SHOWN = 10;
@@ -17,6 +27,7 @@ export function markdownReport(report: Report): string {
     metrics.length > 0 ? ["| Metric | Mean | Passed |", "|---|--:|---|", ...metrics].join("\n") : "",
     ...failures(report),
     ...errors(report),
+    ...warnings(report),
     `Run \`${run.id}\`${run.revision ? `, revision ${code(run.revision)}` : ""}`,
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
@@ -40,6 +51,14 @@ function errors({ run, caseRuns }: Report): string[] {
     `  - ${some(group.cases.map(code))}`,
   ]);
   return section("Errored", run.counts.errored, groups.flatMap(({ cases }) => cases).length, items);
+}
+
+function warnings({ run }: Report): string[] {
+  const items = run.warnings.flatMap((warning) => [
+    `- **${escaped(warning.code)}** ${code(warning.message)}`,
+    ...(warning.caseCount > 0 ? [`  - ${warnedCases(warning, code)}`] : []),
+  ]);
+  return section("Warnings", run.warnings.length, run.warnings.length, items);
 }
 
 function section(title: string, total: number, shown: number, items: string[]): string[] {

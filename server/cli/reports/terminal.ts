@@ -1,7 +1,17 @@
 import type { Screen } from "../runs/progress.ts";
 import { type Paint, paintFor } from "../terminal/print.ts";
 import { EXIT_CODES, type Report } from "./outcome.ts";
-import { caseTitle, comparisonRows, errorGroups, figures, metricRows, oneLine, shortfalls, some } from "./words.ts";
+import {
+  caseTitle,
+  comparisonRows,
+  errorGroups,
+  figures,
+  metricRows,
+  oneLine,
+  shortfalls,
+  some,
+  warnedCases,
+} from "./words.ts";
 
 const FAILURES_SHOWN = 20;
 const ERRORS_SHOWN = 10;
@@ -13,7 +23,7 @@ interface Page {
   width: number;
 }
 
-/** Prints what failed and why, then what errored, the figures, and last the verdict, where the eye lands. */
+/** Prints what failed and why, then what errored, the warnings, the figures, and last the verdict, where the eye lands. */
 export function printReport(report: Report, screen: Screen = process.stdout): void {
   const page = { paint: paintFor(screen), width: (screen.isTTY && screen.columns) || Number.POSITIVE_INFINITY };
   const { run, comparison, outcome } = report;
@@ -22,6 +32,7 @@ export function printReport(report: Report, screen: Screen = process.stdout): vo
   const sections = [
     failures(report, page),
     errors(report, page),
+    warnings(report, page),
     metrics.length > 0 ? columns([["Metric", "Mean", "Passed"], ...metrics], "", page) : [],
     columns([...figures(run), ...(comparison ? comparisonRows(comparison, oneLine) : [])], "", page),
     [`${page.paint("bold", verdict)}  ${outcome.reason}`],
@@ -62,6 +73,15 @@ function errors({ run, caseRuns }: Report, page: Page): string[] {
     ),
   ]);
   return section("Errored", run.counts.errored, groups.flatMap(({ cases }) => cases).length, blocks, page);
+}
+
+function warnings({ run }: Report, page: Page): string[] {
+  const blocks = run.warnings.map((warning) => {
+    const cases = warnedCases(warning, (key) => oneLine(key, 80));
+    const rows = [["Cause", oneLine(warning.message, 800)], ...(cases ? [["Cases", cases]] : [])];
+    return [`  ${page.paint("yellow", "!")} ${warning.code}`, ...columns(rows, "    ", page)];
+  });
+  return section("Warnings", blocks.length, blocks.length, blocks, page);
 }
 
 function section(title: string, total: number, shown: number, blocks: string[][], { paint }: Page): string[] {

@@ -1,5 +1,7 @@
 // What the reports say, apart from how each one shows it.
-import type { Comparison } from "../runs/comparison.ts";
+import { uniqueNames } from "../../platform/core/slug.ts";
+import { counted, rounded } from "../../platform/core/words.ts";
+import type { Comparison } from "../runs/gate.ts";
 import type { CaseResult, RunResult } from "../runs/results.ts";
 
 type Score = CaseResult["scores"][number];
@@ -16,16 +18,6 @@ export function oneLine(text: string, length = 300): string {
     .replace(/##(?=\w*\[)/g, "# #");
   const characters = [...plain.trim().toWellFormed()];
   return characters.length > length ? `${characters.slice(0, length - 1).join("")}…` : characters.join("");
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-/** To one decimal, or to three where one would make "nearly all" read as 100 or "hardly any" as 0. */
-export function rounded(value: number): string {
-  const short = Number(value.toFixed(1));
-  return String(short % 100 === 0 ? Number(value.toFixed(3)) : short);
 }
 
 export function secondsOf({ createdAt, finishedAt }: RunResult): number {
@@ -68,6 +60,34 @@ export function errorGroups(
   return [...groups.values()];
 }
 
+/** A report lists a case by its name, and some CI servers drop all but the first test of a name. */
+export function uniqueTitles(run: RunResult, caseRuns: CaseResult[], taken: string[]): string[] {
+  const keysByName = new Map(taken.map((name) => [name, new Set([""])]));
+  for (const { name, key } of caseRuns) keysByName.set(name, (keysByName.get(name) ?? new Set()).add(key));
+  const unique = uniqueNames(taken);
+  return caseRuns.map((caseRun) => {
+    const { name, key } = caseRun;
+    const isShared = (keysByName.get(name)?.size ?? 0) > 1;
+    return unique(caseTitle(run, { ...caseRun, name: isShared ? `${name} [${key}]` : name }));
+  });
+}
+
+/** Which cases a warning is about. `quote` makes someone else's text safe to show. */
+export function warnedCases(
+  { caseCount, caseKeys }: RunResult["warnings"][number],
+  quote: (text: string) => string,
+): string {
+  return some(
+    caseKeys.map((key) => quote(key)),
+    caseCount,
+  );
+}
+
+/** What a reader must know of a run's isolation. Null when there is nothing to beware of. */
+export function isolationNote({ isolation }: RunResult): string | null {
+  return isolation === "COOPERATIVE" ? "COOPERATIVE: Proofrun could not keep the target's tools from running." : null;
+}
+
 /** "a, b, c and 12 more", where there are `total` in all. */
 export function some(items: string[], total = items.length, shown = 5): string {
   const named = items.slice(0, shown);
@@ -97,6 +117,7 @@ export function figures(run: RunResult): [label: string, value: string][] {
       `${rounded(passRate.value)}% (95% interval ${rounded(passRate.low)} to ${rounded(passRate.high)})`,
     Trials: trials > 1 && `${rounded(passHatK)}% of cases passed all ${trials}, ${flakyCount} flaky`,
     Time: `${rounded(secondsOf(run))} s${latency ? `, answers p50 ${Math.round(latency.p50)} ms, p95 ${Math.round(latency.p95)} ms` : ""}`,
+    Isolation: isolationNote(run),
     Tokens:
       usage.calls > 0 &&
       `${usage.inputTokens.toLocaleString("en")} in, ${usage.outputTokens.toLocaleString("en")} out${cost}`,

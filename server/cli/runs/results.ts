@@ -13,6 +13,7 @@ graphql(`
   fragment RunResult on Run {
     id name status revision labels isolation trials passThreshold createdAt finishedAt
     counts { total passed failed errored cancelled }
+    warnings { code message caseCount caseKeys }
     summary {
       passRate { value low high }
       caseCount passHatK flakyCount
@@ -70,7 +71,11 @@ export async function readResults(
   }
 
   const { run } = await persist(() => client.request(RUN, { id }));
-  return { run, caseRuns: all ? await read(null) : [...(await read(["FAILED"])), ...(await read(["ERRORED"]))] };
+  const warnings = run.warnings.map((warning) => ({ ...warning, message: redacted(warning.message, secrets) }));
+  return {
+    run: { ...run, warnings },
+    caseRuns: all ? await read(null) : [...(await read(["FAILED"])), ...(await read(["ERRORED"]))],
+  };
 }
 
 export function redacted(text: string, secrets: string[]): string {

@@ -5,14 +5,13 @@ import { canaryVerdict } from "../../../server/domain/gates/canaries/verdict.ts"
 const NO_MISS = { failed: 0, errored: 0 };
 
 function statusOf([passedBefore, unjudged], [passed, errored], policy = {}, mustPass = NO_MISS) {
-  return canaryVerdict({
-    total: 100,
-    passThreshold: 80,
-    maxRegression: 5,
-    ...policy,
-    baseline: { passed: passedBefore, unjudged },
-    candidate: { passed, errored, mustPass },
-  }).status;
+  const [seen, worst, best] = [0, -unjudged, errored].map((open) => ({
+    value: passed - passedBefore + open,
+    pValue: 1,
+  }));
+  const baseline = { seen, worst, best, pairedCount: 100, caseCount: 100 };
+  const facts = { total: 100, passed, errored, cancelled: 0, mustPass, warningCount: 0, baseline };
+  return canaryVerdict(facts, { passThreshold: 80, maxRegression: 5, strict: false, ...policy }, passedBefore).status;
 }
 
 describe("a canary's verdict", () => {

@@ -1,10 +1,10 @@
 import { Writable } from "node:stream";
 import { describe, expect, it } from "vitest";
+import { jsonReport } from "../../../server/cli/reports/json.ts";
 import { junitReport } from "../../../server/cli/reports/junit.ts";
 import { markdownReport } from "../../../server/cli/reports/markdown.ts";
-import { commandOutcome, type Report } from "../../../server/cli/reports/outcome.ts";
+import type { Report } from "../../../server/cli/reports/outcome.ts";
 import { printReport } from "../../../server/cli/reports/terminal.ts";
-import type { Comparison } from "../../../server/cli/runs/comparison.ts";
 import { createProgress } from "../../../server/cli/runs/progress.ts";
 import type { RunResult } from "../../../server/cli/runs/results.ts";
 
@@ -18,6 +18,7 @@ function runWith(status: RunResult["status"]): RunResult {
     isolation: "ENFORCED",
     trials: 1,
     summary: null,
+    warnings: [],
     passThreshold: 100,
     createdAt: "2026-01-01T00:00:00Z",
     finishedAt: "2026-01-01T00:00:01Z",
@@ -34,7 +35,7 @@ function reportOf(text: string): Report {
   const caseRuns: Report["caseRuns"] = [
     { ...texts, ...rest, status: "FAILED", scores: [{ ...score, status: "SCORED" }] },
   ];
-  return { run, caseRuns, outcome: commandOutcome(run), comparison: null };
+  return { run, caseRuns, outcome: { verdict: "FAILED", reason: "0 of 1 passed, and all must." }, comparison: null };
 }
 
 function screenOf(terminal: { isTTY?: boolean; columns?: number } = {}) {
@@ -86,26 +87,31 @@ describe("a model's text", () => {
   });
 });
 
-describe("the verdict, with 5 points of regression allowed", () => {
-  const changed = (worstCaseChange: number | null, bestCaseChange = worstCaseChange) =>
-    ({
-      worstCaseChange,
-      bestCaseChange,
-      passRateChange: worstCaseChange === null ? null : { value: worstCaseChange },
-    }) as Comparison;
+describe("a JUnit report", () => {
+  it("gives each test a name of its own", () => {
+    const report = reportOf("Refund");
+    const named = (name, key) => ({ ...report.caseRuns[0], name, key });
+    const caseRuns = [named("Refund", "a"), named("Refund", "b"), named("Refund [a]", "c"), named("Verdict", "d")];
+    const names = [...junitReport({ ...report, caseRuns }).matchAll(/<testcase [^>]* name="(.*?)"/g)].map(
+      ([, name]) => name,
+    );
+    expect(names).toEqual(["Refund [a]", "Refund [b]", "Refund [a]-2", "Verdict [d]", "Verdict"]);
+  });
+});
 
-  it.each([
-    ["PASSED", "the fall is exactly the limit", "PASSED", changed(-5.000000000001)],
-    ["REGRESSED", "the fall is greater", "PASSED", changed(-5.1)],
-    ["REGRESSED", "it is greater however the errors would have gone", "ERRORED", changed(-20, -10)],
-    ["INCONCLUSIVE", "errors could be hiding a greater fall", "PASSED", changed(-10, 0)],
-    ["INCONCLUSIVE", "no case is in both runs", "PASSED", changed(null)],
-    ["INCONCLUSIVE", "no baseline was found", "PASSED", null],
-    ["INCONCLUSIVE", "the run errored", "ERRORED", changed(0)],
-    ["FAILED", "the run failed, though no worse than before", "FAILED", changed(0)],
-    ["CANCELLED", "the run was stopped", "CANCELLED", null],
-  ] as const)("is %s when %s", (verdict, _, status, comparison) => {
-    expect(commandOutcome(runWith(status), { comparison, maxRegression: 5 }).verdict).toBe(verdict);
+describe("every report", () => {
+  const terminalReport = (report: Report) => {
+    const { screen, writes } = screenOf();
+    printReport(report, screen);
+    return writes.join("");
+  };
+
+  it.each([terminalReport, markdownReport, junitReport, jsonReport])("tells of warnings and isolation: %o", (write) => {
+    const report = reportOf("Refund");
+    const warnings = [{ code: "NOT_SENT", message: "It stays here.", caseCount: 7, caseKeys: ["late-ferry"] }];
+    const summary = { passRate: { value: 0, low: 0, high: 1 }, metrics: [], usage: { calls: 0, cost: null } };
+    const text = write({ ...report, run: { ...report.run, summary, warnings, isolation: "COOPERATIVE" } });
+    for (const part of ["It stays here.", "late-ferry", "COOPERATIVE"]) expect(text).toContain(part);
   });
 });
 

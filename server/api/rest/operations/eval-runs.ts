@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { gateOf } from "../../../domain/gates/gate/gate.ts";
 import { cancelRun } from "../../../domain/lifecycle/runs/stop.ts";
 import { waitForRun } from "../../../domain/results/runs/follow.ts";
 import { listCaseRuns, listRuns } from "../../../domain/results/runs/runs.ts";
@@ -9,6 +10,7 @@ import { operation, type Performable } from "../conventions/operation.ts";
 import { listed, pageEnd, pageQuery } from "../conventions/paging.ts";
 import { EVAL_RUN, SUITE } from "../conventions/subjects.ts";
 import { evalRun, presentEvalRun, presentEvalRuns } from "../resources/eval-run.ts";
+import { gate, gateQuery, presentGate } from "../resources/gate.ts";
 import { runSuiteBody, waitQuery } from "../resources/run-options.ts";
 import { presentTestRuns, statusesShownAs, testRun, testRunStatus } from "../resources/test-run.ts";
 
@@ -90,6 +92,25 @@ export const EVAL_RUN_OPERATIONS: Performable[] = [
         (rows) => presentTestRuns(caller, rows),
       );
       return { runs: items, ...end };
+    },
+  }),
+  operation({
+    name: "get_eval_run_gate",
+    method: "GET",
+    path: "/api/v1/eval_runs/{eval_run_id}/gate",
+    status: 200,
+    summary: "Decide whether an ended run lets a change through",
+    description: "Holds it against its threshold and any baseline, as `proofrun eval` does.",
+    scopes: ["run:read"],
+    effect: "reads",
+    subject: EVAL_RUN,
+    query: gateQuery,
+    output: gate,
+    async handle({ caller, subject, input }) {
+      const { baseline_id: baselineId, baseline_label: label, max_regression: maxRegression } = input;
+      const strict = String(input.strict) === "true";
+      const baselineLabels = label && Object.fromEntries([label.split(/=(.*)/s)]);
+      return presentGate(await gateOf(caller, subject, { baselineId, baselineLabels, maxRegression, strict }));
     },
   }),
   operation({

@@ -14,7 +14,6 @@ import { withMetricChoices } from "../resources/metric-choices.ts";
 import {
   caseFields,
   casePresenter,
-  presentTestCase,
   READ_ONLY_CASE_KEYS,
   suiteCaseBody,
   type TestCaseJson,
@@ -50,7 +49,7 @@ function ownedBy(
       output: testCase,
       async handle({ caller, subject: owner, input }) {
         const row = await withMetricChoices(input, [], (body) => createTestCase(caller, owner.ids, caseFields(body)));
-        return presentTestCase(owner, row, null);
+        return { ...(await casePresenter(caller, owner, [row]))(row), latest_run: null };
       },
     }),
     operation({

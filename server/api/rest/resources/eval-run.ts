@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { planOf } from "../../../domain/results/runs/plan.ts";
+import { runWarnings } from "../../../domain/results/runs/run-warnings.ts";
 import { countsOf } from "../../../domain/results/runs/runs.ts";
 import { storedSummary } from "../../../domain/results/runs/summary.ts";
 import { type WaitingReason, waitingReasons } from "../../../domain/results/runs/waiting.ts";
@@ -8,6 +9,7 @@ import type { Run } from "../../../platform/db/client.ts";
 import { component, time, uuid } from "../conventions/components.ts";
 import { lowerCase } from "../conventions/field-names.ts";
 import { presentSummary, runSummary } from "./run-summary.ts";
+import { presentRunWarning, runWarning } from "./warning.ts";
 
 const counts = z.object({
   total: z.int().describe("Cases times trials. The other five add up to it."),
@@ -35,6 +37,7 @@ export const evalRun = component(
       .describe("Why it is making no progress."),
     counts: counts.describe("Its progress."),
     summary: runSummary.nullable().describe("Its figures. Null until it has ended."),
+    warnings: z.array(runWarning).describe("Why it may mean less than it seems to. Complete once it has ended."),
     pass_threshold: z.number().describe("The pass rate, in percent, that it has to reach."),
     trials: z.int().describe("How many times each case is run."),
     trigger: z.string().describe("What started it: manual, schedule, canary, retry, rescore or file."),
@@ -54,15 +57,15 @@ export type EvalRun = z.output<typeof evalRun>;
 
 export async function presentEvalRuns(caller: Caller, runs: Run[]): Promise<EvalRun[]> {
   const reasons = await waitingReasons(caller, runs);
-  return runs.map((run, index) => present(run, reasons[index]));
+  return Promise.all(runs.map((run, index) => present(caller, run, reasons[index])));
 }
 
 export async function presentEvalRun(caller: Caller, run: Run): Promise<EvalRun> {
   const [reason] = await waitingReasons(caller, [run]);
-  return present(run, reason);
+  return present(caller, run, reason);
 }
 
-function present(run: Run, waiting: WaitingReason | null | undefined): EvalRun {
+async function present({ db }: Caller, run: Run, waiting: WaitingReason | null | undefined): Promise<EvalRun> {
   const summary = storedSummary(run);
   return {
     id: run.id,
@@ -74,6 +77,7 @@ function present(run: Run, waiting: WaitingReason | null | undefined): EvalRun {
     waiting_reason: waiting ? lowerCase(waiting) : null,
     counts: countsOf(run),
     summary: summary && presentSummary(summary),
+    warnings: (await runWarnings(db, run)).map(presentRunWarning),
     pass_threshold: planOf(run).passThreshold,
     trials: run.trials,
     trigger: lowerCase(run.trigger),

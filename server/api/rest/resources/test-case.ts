@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Owner } from "../../../domain/catalog/cases/owner.ts";
 import { fieldsOf } from "../../../domain/catalog/cases/rows.ts";
+import { savedCaseWarnings } from "../../../domain/catalog/cases/warnings.ts";
 import { ABOUT_CASE } from "../../../domain/catalog/content/about.ts";
 import { type TestCaseFields, testCaseInput } from "../../../domain/catalog/content/input.ts";
 import { latestResults } from "../../../domain/results/runs/latest.ts";
@@ -12,7 +13,8 @@ import type { TestCase } from "../../../platform/db/client.ts";
 import { component, time, uuid } from "../conventions/components.ts";
 import { conceptFields, lowerCase } from "../conventions/field-names.ts";
 import { metricsBody, metricsJson, presentMetrics } from "./metric-choices.ts";
-import { presentTestRuns, type TestRun, testRun } from "./test-run.ts";
+import { presentTestRuns, testRun } from "./test-run.ts";
+import { warning } from "./warning.ts";
 
 const ABOUT = {
   expectedOutput: "What a good answer contains. The target never sees it.",
@@ -69,6 +71,7 @@ const readOnly = {
   eval_suite_id: ownerId("suite"),
   created_at: time.describe("When it was created."),
   updated_at: time.describe("When it was last changed."),
+  warnings: z.array(warning).describe("What it asks for and will not get."),
   latest_run: testRun.nullish().describe("Null if it has never run. Left out if the token lacks run:read."),
 };
 
@@ -112,20 +115,23 @@ export function caseFields(body: Pick<z.input<typeof testCaseBody>, "context" | 
   });
 }
 
-/** Reads the latest runs of an owner's cases, and gives a function that presents any of them. */
+/** Reads the warnings and latest runs of an owner's cases, and gives a function that presents any of them. */
 export async function casePresenter(
   caller: Caller,
   owner: Owner,
   rows: TestCase[],
 ): Promise<(row: TestCase) => TestCaseJson> {
-  if (!grants(caller.scopes, "run:read")) return (row) => presentTestCase(owner, row, undefined);
+  const warnings = await savedCaseWarnings(caller, rows);
+  const warningsById = new Map(rows.map(({ id }, index) => [id, warnings[index]]));
+  const present = (row: TestCase) => ({ ...presentTestCase(owner, row), warnings: warningsById.get(row.id) ?? [] });
+  if (!grants(caller.scopes, "run:read")) return present;
   const ids = rows.map(({ id }) => id);
   const runs = await presentTestRuns(caller, [...(await latestResults(caller, ids)).values()]);
   const latest = new Map(runs.map((run) => [run.test_case_id, run]));
-  return (row) => presentTestCase(owner, row, latest.get(row.id) ?? null);
+  return (row) => ({ ...present(row), latest_run: latest.get(row.id) ?? null });
 }
 
-export function presentTestCase(owner: Owner, row: TestCase, latestRun: TestRun | null | undefined): TestCaseJson {
+function presentTestCase(owner: Owner, row: TestCase): Omit<TestCaseJson, "warnings"> {
   const fields = fieldsOf(row);
   const ownerKey = owner.target ? lowerCase(owner.target.kind) : "eval_suite";
   return {
@@ -156,6 +162,5 @@ export function presentTestCase(owner: Owner, row: TestCase, latestRun: TestRun 
     enabled: fields.enabled,
     created_at: row.createdAt.toISOString(),
     updated_at: row.updatedAt.toISOString(),
-    latest_run: latestRun,
   };
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { staleReasons } from "../../../domain/gates/coverage/freshness.ts";
-import { answerOf, errorOf, scoresOf } from "../../../domain/results/runs/results.ts";
+import { answerOf, errorOf, scoresOf, warningsOf } from "../../../domain/results/runs/results.ts";
 import { acceptedTimes } from "../../../domain/results/runs/runs.ts";
 import type { Caller } from "../../../domain/workspaces/caller.ts";
 import type { Score } from "../../../engine/judging/types.ts";
@@ -8,6 +8,7 @@ import { json } from "../../../platform/core/input.ts";
 import type { CaseRun, CaseRunStatus } from "../../../platform/db/client.ts";
 import { component, time, uuid } from "../conventions/components.ts";
 import { lowerCase } from "../conventions/field-names.ts";
+import { warning } from "./warning.ts";
 
 const metricResult = component(
   "MetricResult",
@@ -46,6 +47,7 @@ export const testRun = component(
     results: z.array(metricResult).describe("One per metric."),
     error: z.string().nullable().describe("Why it ended without a verdict, and what to do."),
     error_code: z.string().nullable().describe("Such as NO_OUTPUT, TIMEOUT, NO_JUDGE_MODEL or CANCELLED."),
+    warnings: z.array(warning).describe("Why it may mean less than it seems to."),
     stale: z.boolean().describe("Whether it no longer speaks for today's target and case."),
     stale_reason: z.enum(["target_changed", "case_changed", "expired"]).nullable().describe("Why it is stale."),
     created_at: time.describe("When it was asked for."),
@@ -90,6 +92,7 @@ export async function presentTestRuns(caller: Caller, rows: CaseRun[]): Promise<
       results: scoresOf(row).map(presentScore),
       error: error?.message ?? null,
       error_code: error?.code ?? null,
+      warnings: warningsOf(row),
       stale: Boolean(reason),
       stale_reason: reason ? lowerCase(reason) : null,
       created_at: createdAt.toISOString(),

@@ -15,6 +15,7 @@ import { versionOf } from "../../catalog/targets/versions.ts";
 import { DEFAULT_CONCURRENCY } from "../../models/input.ts";
 import { type PinnedModel, pinModel, sealCredentials, withoutLaterDefaults } from "../../models/pin.ts";
 import { createRun } from "../../results/runs/create.ts";
+import { type Plan, selectionOf } from "../../results/runs/plan.ts";
 import { givenCases } from "../../results/runs/sources.ts";
 import { runCasesOf, runOptionsInput } from "../../results/runs/start.ts";
 import {
@@ -28,13 +29,14 @@ import { assemble, at, type Destination } from "./assemble.ts";
 import { type Publication, publish } from "./publish.ts";
 import { namedProject } from "./references.ts";
 import { type SuiteFile, suiteFileInput } from "./schema.ts";
+import { fileWarnings } from "./warnings.ts";
 
 const optionsInput = runOptionsInput.omit({ versionId: true }).extend({
   revision: withDefault(name.nullable(), null),
   publish: withDefault(z.boolean(), false),
 });
 
-type Options = z.output<typeof optionsInput>;
+type Options = z.output<typeof optionsInput> & Pick<Plan, "warnings">;
 
 export interface FileRun {
   run: Run;
@@ -48,7 +50,7 @@ export interface FileRun {
 export async function runSuiteFile(caller: Caller, input: unknown, given: unknown): Promise<FileRun> {
   requireScope(caller, "run:write");
   const file = parse(suiteFileInput, input);
-  const options = parse(optionsInput, given);
+  const options = { ...parse(optionsInput, given), warnings: fileWarnings(input, file) };
   if (!options.publish)
     return { run: await withSharedLock(caller, (caller) => runUnpublished(caller, file, options)), publication: null };
   return withExclusiveLock(caller, async (caller) => {
@@ -92,6 +94,8 @@ async function runUnpublished(caller: LockedCaller, file: SuiteFile, options: Op
     cache,
     grading,
     passThreshold: file.passThreshold,
+    selection: selectionOf(tags),
+    warnings: options.warnings,
     links,
     pinned: await at("target", resolve()),
     cases: givenCases(cases, { tags }, trials),

@@ -1,5 +1,7 @@
-import type { Canary, Db, Run } from "../../../platform/db/client.ts";
+import type { Canary, Db } from "../../../platform/db/client.ts";
+import { compareFinished } from "../../results/comparisons/compare.ts";
 import { storedSummary } from "../../results/runs/summary.ts";
+import { factsOf } from "../gate/gate.ts";
 import { type CanaryVerdict, canaryVerdict } from "./verdict.ts";
 
 export type CanaryResult = CanaryVerdict & Partial<Pick<Canary, "baselinePassRate" | "candidatePassRate">>;
@@ -18,25 +20,12 @@ export async function resultOf(db: Db, canary: Canary): Promise<CanaryResult | n
   const summary = storedSummary(candidate);
   if (baseline.status === "RUNNING" || !summary) return null;
 
-  const { total, passed, errored } = candidate;
+  const comparison = await compareFinished(db, { baseline, candidate, blamesBaseline: true });
+  const policy = { passThreshold: canary.passThreshold, maxRegression: canary.maxRegression, strict: false };
+  const baselinePassRate = (baseline.passed * 100) / baseline.total;
   return {
-    ...canaryVerdict({
-      total,
-      baseline: { passed: baseline.passed, unjudged: await countUnjudged(db, baseline) },
-      candidate: { passed, errored, mustPass: summary.mustPass },
-      passThreshold: canary.passThreshold,
-      maxRegression: canary.maxRegression,
-    }),
-    baselinePassRate: (baseline.passed * 100) / total,
-    candidatePassRate: (passed * 100) / total,
+    ...canaryVerdict(factsOf(candidate, summary, comparison), policy, baselinePassRate),
+    baselinePassRate,
+    candidatePassRate: (candidate.passed * 100) / candidate.total,
   };
-}
-
-/** The case runs that errored because of the judge, a metric or Proofrun itself, and not because of the target. */
-async function countUnjudged(db: Db, run: Run): Promise<number> {
-  return db.$executeRaw`
-    select from case_runs
-    where run_id = ${run.id}::uuid and status = 'ERRORED'
-      and (error ->> 'code' in ('NO_JUDGE_MODEL', 'OUTCOME_UNKNOWN', 'INTERNAL') or started_at is null
-        or exists (select from json_array_elements(scores) as score where score ->> 'status' = 'ERRORED'))`;
 }

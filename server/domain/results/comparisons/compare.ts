@@ -1,11 +1,13 @@
 import { type Estimate, inPercent, sum } from "../../../engine/statistics/estimate.ts";
-import { type PairTally, pairedChange } from "../../../engine/statistics/paired.ts";
+import { type PairTally, pairedChange, type Sides } from "../../../engine/statistics/paired.ts";
 import { pairedPValue } from "../../../engine/statistics/significance.ts";
 import { Refusal } from "../../../platform/core/errors.ts";
 import type { Db, Run } from "../../../platform/db/client.ts";
 import { type Caller, requireScope } from "../../workspaces/caller.ts";
+import { isNarrowed } from "../runs/plan.ts";
 import { findRun } from "../runs/runs.ts";
 import { type CaseChange, groupPairs, LEFT_OUT, type PairGroup, type RunPair } from "./pairs.ts";
+import { type Change, isSignificantDrop, isSignificantRise, regressionVerdict } from "./regression.ts";
 
 export type ComparisonVerdict = "REGRESSED" | "IMPROVED" | "NO_CLEAR_CHANGE" | "INCONCLUSIVE";
 
@@ -22,10 +24,10 @@ export interface Comparison extends RunPair {
   bestCaseChange: number | null;
   pValue: number;
   pairedCount: number;
+  /** What a gate is decided by. */
+  change: Change | null;
   counts: Partial<Record<CaseChange, number>>;
 }
-
-const SIGNIFICANCE = 0.05;
 
 export async function compareRuns(caller: Caller, baselineId: string, candidateId: string): Promise<Comparison> {
   requireScope(caller, "run:read");
@@ -33,39 +35,40 @@ export async function compareRuns(caller: Caller, baselineId: string, candidateI
   for (const [side, { status }] of Object.entries({ baseline, candidate })) {
     if (status === "RUNNING") throw new Refusal("CONFLICT", `The ${side} has not finished. Wait for it, or cancel it.`);
   }
-  return compareFinished(caller.db, baseline, candidate);
+  return compareFinished(caller.db, { baseline, candidate });
 }
 
 /** Pairs two finished runs by case key. */
-export async function compareFinished(db: Db, baseline: Run, candidate: Run): Promise<Comparison> {
-  const groups = await groupPairs(db, { baseline, candidate });
+export async function compareFinished(db: Db, runs: RunPair): Promise<Comparison> {
+  const { baseline, candidate } = runs;
+  const groups = await groupPairs(db, runs);
   const counts: Comparison["counts"] = {};
   for (const { change, cases } of groups) counts[change] = (counts[change] ?? 0) + cases;
   const paired = groups.filter(({ change }) => !LEFT_OUT.some((reason) => reason === change));
   const pairedCount = sum(paired, ({ cases }) => cases);
-  const known = { baseline, candidate, counts, pairedCount };
+  const known = { ...runs, counts, pairedCount };
   if (pairedCount === 0) return { ...known, ...NOTHING_PAIRED };
 
   const trials = { baseline: baseline.trials, candidate: candidate.trials };
-  const rateOf = (side: keyof RunPair) =>
+  const rateOf = (side: keyof Sides) =>
     (100 * sum(paired, (group) => group.cases * group[side][0])) / (pairedCount * trials[side]);
-  const supposing = (errorsPassIn: keyof RunPair | null) => {
+  const supposing = (errorsPassIn: keyof Sides | null) => {
     const tallies = talliesOf(paired, errorsPassIn);
-    const change = inPercent(pairedChange(tallies, trials));
-    const pValue = pairedPValue(tallies, trials);
-    return { ...change, pValue, clearly: pValue < SIGNIFICANCE ? Math.sign(change.value) : 0 };
+    return { ...inPercent(pairedChange(tallies, trials)), pValue: pairedPValue(tallies, trials) };
   };
   const [seen, worst, best] = [supposing(null), supposing("baseline"), supposing("candidate")];
+  const change = { seen, worst, best, pairedCount, caseCount: casesToSpeakFor(runs) };
   const anyDecided = paired.some((pair) => pair.baseline[1] < trials.baseline && pair.candidate[1] < trials.candidate);
   return {
     ...known,
-    verdict: anyDecided ? comparisonVerdict(Math.min(worst.clearly, seen.clearly), best.clearly) : "INCONCLUSIVE",
+    verdict: anyDecided ? comparisonVerdict(change) : "INCONCLUSIVE",
     baselinePassRate: rateOf("baseline"),
     candidatePassRate: rateOf("candidate"),
     passRateChange: { value: seen.value, low: Math.min(seen.low, worst.low), high: seen.high },
     worstCaseChange: worst.value,
     bestCaseChange: best.value,
     pValue: seen.pValue,
+    change,
   };
 }
 
@@ -77,18 +80,25 @@ const NOTHING_PAIRED = {
   worstCaseChange: null,
   bestCaseChange: null,
   pValue: 1,
+  change: null,
 } as const;
 
-/** A verdict must hold however the errored case runs would have gone. Each argument is -1, 0 or 1: down, unclear or up. */
-function comparisonVerdict(atWorst: number, atBest: number): ComparisonVerdict {
-  if (atBest < 0) return "REGRESSED";
-  if (atWorst < 0) return "INCONCLUSIVE";
-  return atWorst > 0 ? "IMPROVED" : "NO_CLEAR_CHANGE";
+/** The baseline's count too, unless the candidate was asked for only some: deleting the hard cases is no pass. */
+function casesToSpeakFor({ baseline, candidate }: RunPair): number {
+  const casesOf = ({ total, trials }: Run) => total / trials;
+  return Math.max(casesOf(candidate), isNarrowed(candidate) ? 0 : casesOf(baseline));
 }
 
-function talliesOf(groups: PairGroup[], errorsPassIn: keyof RunPair | null): PairTally[] {
+function comparisonVerdict(change: Change): ComparisonVerdict {
+  const verdict = regressionVerdict(change, isSignificantDrop);
+  if (verdict !== "PASSED") return verdict;
+  if (isSignificantDrop(change.seen)) return "INCONCLUSIVE";
+  return [change.worst, change.seen].every(isSignificantRise) ? "IMPROVED" : "NO_CLEAR_CHANGE";
+}
+
+function talliesOf(groups: PairGroup[], errorsPassIn: keyof Sides | null): PairTally[] {
   return groups.map((group) => {
-    const passes = (side: keyof RunPair) => group[side][0] + (side === errorsPassIn ? group[side][1] : 0);
+    const passes = (side: keyof Sides) => group[side][0] + (side === errorsPassIn ? group[side][1] : 0);
     return { baseline: passes("baseline"), candidate: passes("candidate"), cases: group.cases };
   });
 }

@@ -1,16 +1,19 @@
 import { type Db, Prisma, type Run } from "../../../platform/db/client.ts";
 import { type Page, pagedSql } from "../../../platform/db/page.ts";
 import { type Caller, requireScope } from "../../workspaces/caller.ts";
+import { IS_OPEN, IS_OPEN_UNLESS_OWN_FAULT } from "./open.ts";
 
 export interface RunPair {
   baseline: Run;
   candidate: Run;
+  /** Whether the baseline's own faults are plain misses. A canary needs that, so that a broken version can be replaced. */
+  blamesBaseline?: boolean;
 }
 
 export const LEFT_OUT = ["EDITED", "ONLY_IN_BASELINE", "ONLY_IN_CANDIDATE"] as const;
 export type CaseChange = "BROKEN" | "FIXED" | "UNCLEAR" | "UNCHANGED" | (typeof LEFT_OUT)[number];
 
-/** Of one case's trials on one side: how many passed, and how many errored or were cancelled. */
+/** Of one case's trials on one side: how many passed, and how many have no verdict. */
 export type Trials = [passed: number, undecided: number];
 
 /** Cases that fared exactly alike. */
@@ -47,6 +50,7 @@ function pairsOf(runs: RunPair, columns = Prisma.empty): Prisma.Sql {
   const after = Prisma.sql`candidate[1] * ${runs.baseline.trials}::int`;
   const before = (passes: Prisma.Sql) => Prisma.sql`(${passes}) * ${runs.candidate.trials}::int`;
   const baselinePasses = Prisma.sql`baseline[1]`;
+  const openInBaseline = runs.blamesBaseline ? IS_OPEN_UNLESS_OWN_FAULT : IS_OPEN;
   return Prisma.sql`(
     select *, case
         when candidate_case is null then 'ONLY_IN_BASELINE'
@@ -61,16 +65,17 @@ function pairsOf(runs: RunPair, columns = Prisma.empty): Prisma.Sql {
       select ${columns} key,
         min(case_fingerprint) filter (where in_baseline) as baseline_case,
         min(case_fingerprint) filter (where in_candidate) as candidate_case,
-        ${trialsWhere(Prisma.sql`in_baseline`)} as baseline, ${trialsWhere(Prisma.sql`in_candidate`)} as candidate
+        ${trialsWhere(Prisma.sql`in_baseline`, openInBaseline)} as baseline,
+        ${trialsWhere(Prisma.sql`in_candidate`, IS_OPEN)} as candidate
       from ${bothSides(runs)} group by key
     ) as sides
   ) as pair`;
 }
 
-function trialsWhere(condition: Prisma.Sql): Prisma.Sql {
+function trialsWhere(condition: Prisma.Sql, isOpen: Prisma.Sql): Prisma.Sql {
   return Prisma.sql`array[
     count(*) filter (where ${condition} and status = 'PASSED'),
-    count(*) filter (where ${condition} and status in ('ERRORED', 'CANCELLED'))]::int[]`;
+    count(*) filter (where ${condition} and ${isOpen})]::int[]`;
 }
 
 export function groupPairs(db: Db, runs: RunPair): Promise<PairGroup[]> {

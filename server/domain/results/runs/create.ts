@@ -13,7 +13,7 @@ import type { Plan } from "./plan.ts";
 import { topicsOfRun } from "./runs.ts";
 import type { CaseRunSource } from "./sources.ts";
 
-export interface NewRun extends Pick<Plan, "grading" | "passThreshold"> {
+export interface NewRun extends Pick<Plan, "grading" | "passThreshold" | "selection"> {
   name: string;
   trigger: RunTrigger;
   labels: Record<string, string>;
@@ -26,6 +26,7 @@ export interface NewRun extends Pick<Plan, "grading" | "passThreshold"> {
   /** Judges that cases refer to and that are not among the workspace's models. */
   givenJudges?: PinnedModel[];
   rescoring?: Plan["rescoring"];
+  warnings?: Plan["warnings"];
   /** What the run belongs to, and whether it can be evidence for a suite. */
   links?: Partial<Pick<Run, "targetId" | "versionId" | "suiteId" | "sourceRunId" | "suiteFingerprint" | "originAt">>;
 }
@@ -57,6 +58,8 @@ export async function createRun(caller: LockedCaller, request: NewRun): Promise<
     defaultJudge: request.judge?.settings ?? (request.rescoring ? null : defaultJudge(pinned.target)),
     judges: Object.fromEntries(judges.map(({ settings }) => [settings.id, settings])),
     rescoring: request.rescoring ?? null,
+    selection: request.selection,
+    warnings: request.warnings ?? [],
   };
   const judgeSecrets = [...judges, request.judge].flatMap((judge) =>
     judge?.secrets ? [[judge.settings.id, judge.secrets]] : [],

@@ -8,6 +8,7 @@ import type { CaseContent } from "../../catalog/content/input.ts";
 import { upgradeChoices } from "../../catalog/content/stored.ts";
 import { upgradeTarget } from "../../catalog/targets/upgrade.ts";
 import { upgradeModel } from "../../models/pin.ts";
+import type { RunWarning } from "./warnings.ts";
 
 /** All that a run pinned when it was accepted, apart from its cases. Later edits cannot reach it. It holds no secret. */
 export interface Plan {
@@ -22,9 +23,24 @@ export interface Plan {
   judges: Record<string, ModelSettings>;
   /** Set for a run that only scores stored answers. `metrics`, if given, replace each case's. */
   rescoring: { metrics: MetricChoice[] | null } | null;
+  /** How its cases were chosen. Null for a run of release 1.0, which did not record it. */
+  selection: Selection | null;
+  /** What was amiss in the request, as far as the stored cases cannot show it. */
+  warnings: RunWarning[];
 }
 
-const PLAN = laterFields<Plan>({});
+export interface Selection {
+  /** Sorted. Empty when they played no part. */
+  tags: string[];
+  /** Whether the cases were picked one by one. */
+  isPicked: boolean;
+}
+
+export function selectionOf(tags: string[], isPicked = false): Selection {
+  return { tags: [...new Set(tags)].sort(), isPicked };
+}
+
+const PLAN = laterFields<Plan>({ selection: null, warnings: [] });
 
 const decodePlan = columnDecoder<Plan>((stored) => {
   const { target, grading, defaultJudge, judges, rescoring } = stored;
@@ -40,6 +56,13 @@ const decodePlan = columnDecoder<Plan>((stored) => {
 
 export function planOf(run: Pick<Run, "plan">): Plan {
   return decodePlan(run.plan);
+}
+
+/** Whether a run is known to have been asked for only some of its suite's, target's or file's cases. */
+export function isNarrowed(run: Run): boolean {
+  const { selection, rescoring } = planOf(run);
+  if (selection) return selection.isPicked || selection.tags.length > 0;
+  return run.suiteId !== null && run.suiteFingerprint === null && !rescoring;
 }
 
 export function plannedMetrics(plan: Plan, content: CaseContent): MetricChoice[] {

@@ -93,10 +93,10 @@ async function finishedRun(caller: Caller, id: string): Promise<Run> {
   return run;
 }
 
-function carriedOver(source: Run): Pick<NewRun, "name" | "labels" | "trials" | "cache" | "grading" | "passThreshold"> {
+function carriedOver(source: Run): Omit<NewRun, "trigger" | "pinned" | "cases" | "judge"> {
   const { name, trials, cache } = source;
-  const { grading, passThreshold } = planOf(source);
-  return { name, labels: labelsOf(source), trials, cache, grading, passThreshold };
+  const { grading, passThreshold, selection, warnings } = planOf(source);
+  return { name, labels: labelsOf(source), trials, cache, grading, passThreshold, selection, warnings };
 }
 
 /** A model that a run pinned, as it is now. Null if it is gone. */

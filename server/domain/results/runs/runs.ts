@@ -72,9 +72,13 @@ export async function listRuns(caller: Caller, filter: RunFilter, page: Page): P
     suiteId: suiteId ? (await findSuite(caller, suiteId)).id : undefined,
     name: name ?? undefined,
     status: { in: statuses ?? undefined },
-    AND: Object.entries(labels ?? {}).map(([label, value]) => ({ labels: { path: [label], equals: value } })),
+    AND: withLabels(labels ?? {}),
   };
   return caller.db.run.findMany(paged(where, "newestFirst", page));
+}
+
+export function withLabels(labels: Record<string, string>): Prisma.RunWhereInput[] {
+  return Object.entries(labels).map(([label, value]) => ({ labels: { path: [label], equals: value } }));
 }
 
 export async function getCaseRun(caller: Caller, id: string): Promise<CaseRun> {

@@ -21,6 +21,7 @@ import { findModel } from "../../models/models.ts";
 import { pinModel } from "../../models/pin.ts";
 import { type Caller, type LockedCaller, requireScope, withSharedLock } from "../../workspaces/caller.ts";
 import { createRun } from "./create.ts";
+import { type Plan, selectionOf } from "./plan.ts";
 import { storedCases } from "./sources.ts";
 
 export const labelsInput = z
@@ -50,6 +51,7 @@ export interface RunRequest extends Partial<z.output<typeof runOptionsInput>> {
   /** Only these of the owner's cases. */
   caseIds?: string[];
   name?: string;
+  warnings?: Plan["warnings"];
 }
 
 /** Accepts a run of one case, of a target's own cases or of a suite, and returns without waiting for it. */
@@ -85,6 +87,8 @@ export async function runCasesOf(caller: LockedCaller, owner: Owner, request: Ru
     trials,
     cache,
     grading,
+    selection: selectionOf(tags, caseIds !== undefined),
+    warnings: request.warnings,
     passThreshold: suite && !caseIds ? suite.passThreshold : 100,
     pinned: await pinTarget(caller, entryOf(target, version)),
     cases: storedCases(owner, { ids: caseIds, tags }, trials),

@@ -7,23 +7,10 @@ export interface MustPassMisses {
 }
 
 /** Absorbs floating-point error, so that 333 of 1,000 reaches 33.3, and a drop of exactly a limit is within it. */
-const TOLERANCE = 1e-9;
+export const TOLERANCE = 1e-9;
 
-export function reachesThreshold(passed: number, total: number, thresholdPercent: number): boolean {
+function reachesThreshold(passed: number, total: number, thresholdPercent: number): boolean {
   return (passed * 100) / total >= thresholdPercent - TOLERANCE;
-}
-
-/** A change in pass rate, in percentage points, with every error against the candidate and with every one for it. */
-export interface ChangeBounds {
-  worst: number;
-  best: number;
-}
-
-/** Whether the pass rate dropped by more than `maxRegression` points. It is inconclusive if that depends on errors. */
-export function dropVerdict(change: ChangeBounds, maxRegression: number): "PASSED" | "REGRESSED" | "INCONCLUSIVE" {
-  const isAllowed = (points: number) => points >= -maxRegression - TOLERANCE;
-  if (!isAllowed(change.best)) return "REGRESSED";
-  return isAllowed(change.worst) ? "PASSED" : "INCONCLUSIVE";
 }
 
 /** An errored case run counts as not passed. A run has failed only if it would fall short even had all those passed. */

@@ -12,6 +12,10 @@ export interface RunWarning extends Warning {
 const MESSAGES_PER_CODE = 10;
 const KEYS_PER_WARNING = 5;
 
+export function withCases(warning: Warning, keys: string[]): RunWarning {
+  return { ...warning, caseCount: keys.length, caseKeys: keys.slice(0, KEYS_PER_WARNING) };
+}
+
 /** What a run's case runs have raised. Past the commonest messages of a code, the rest are counted as one. */
 export async function raisedWarnings(db: Db, runId: string): Promise<RunWarning[]> {
   const rows = await db.$queryRaw<(Omit<RunWarning, "message"> & { message: string | null })[]>`

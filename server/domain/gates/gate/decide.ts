@@ -1,0 +1,88 @@
+import { counted, rounded } from "../../../platform/core/words.ts";
+import type { Run } from "../../../platform/db/client.ts";
+import {
+  type Change,
+  dropBeyond,
+  hasTooFewPairs,
+  type RegressionVerdict,
+  regressionVerdict,
+} from "../../results/comparisons/regression.ts";
+import { type MustPassMisses, runVerdict } from "../../results/runs/verdict.ts";
+
+export type GateVerdict = "PASSED" | "FAILED" | "REGRESSED" | "INCONCLUSIVE" | "CANCELLED";
+
+export interface GatePolicy {
+  /** In percent. */
+  passThreshold: number;
+  /** In percentage points. */
+  maxRegression: number;
+  /** Whether a warning keeps a run from passing. */
+  strict: boolean;
+}
+
+export interface GateFacts extends Pick<Run, "total" | "passed" | "errored" | "cancelled"> {
+  mustPass: MustPassMisses;
+  warningCount: number;
+  /** Null when none was asked for. `unusable` says why there is nothing to compare with. */
+  baseline: Change | { unusable: string } | null;
+}
+
+export interface Decision<Verdict = GateVerdict> {
+  verdict: Verdict;
+  /** In whole sentences, which hold nobody's text. */
+  reason: string;
+}
+
+const WORST_FIRST = ["REGRESSED", "FAILED", "INCONCLUSIVE"] as const;
+
+/** Whether a finished run lets a change through. `proofrun eval`, canaries and `Run.gate` are all decided here. */
+export function decideGate(facts: GateFacts, policy: GatePolicy): Decision {
+  const { total, cancelled, baseline, warningCount } = facts;
+  if (cancelled > 0) {
+    return { verdict: "CANCELLED", reason: `The run was stopped with ${total - cancelled} of ${total} done.` };
+  }
+  const own = onItsOwn(facts, policy);
+  if (baseline && "unusable" in baseline) {
+    return { verdict: "INCONCLUSIVE", reason: `${own.reason} ${baseline.unusable}` };
+  }
+  const parts = baseline ? [own, againstBaseline(baseline, policy)] : [own];
+  if (policy.strict && warningCount > 0) {
+    const reason = `It has ${counted(warningCount, "warning")}, and a strict gate allows none.`;
+    parts.push({ verdict: "INCONCLUSIVE", reason });
+  }
+  return {
+    verdict: WORST_FIRST.find((worst) => parts.some(({ verdict }) => verdict === worst)) ?? "PASSED",
+    reason: parts.map(({ reason }) => reason).join(" "),
+  };
+}
+
+function onItsOwn(facts: GateFacts, { passThreshold }: GatePolicy): Decision {
+  const { total, passed, errored, mustPass } = facts;
+  const tally = `${passed} of ${total} passed`;
+  const needed = `${tally}, and ${passThreshold === 100 ? "all" : `${passThreshold}%`} must.`;
+  switch (runVerdict(facts, mustPass, passThreshold)) {
+    case "PASSED":
+      return { verdict: "PASSED", reason: passed === total ? `${tally}.` : needed };
+    case "FAILED": {
+      const isRateEnough = runVerdict(facts, { failed: 0, errored: 0 }, passThreshold) !== "FAILED";
+      return { verdict: "FAILED", reason: isRateEnough ? `${tally}, but a mustPass case failed.` : needed };
+    }
+    case "ERRORED":
+      return { verdict: "INCONCLUSIVE", reason: `${tally}, and ${counted(errored, "error")} left the verdict open.` };
+  }
+}
+
+function againstBaseline(change: Change, { maxRegression }: GatePolicy): Decision<RegressionVerdict> {
+  const { seen, worst, pairedCount, caseCount } = change;
+  const verdict = regressionVerdict(change, dropBeyond(maxRegression));
+  const limit = `the limit is ${maxRegression}`;
+  const fell = `The pass rate fell ${rounded(-seen.value)} points from the baseline, and ${limit}.`;
+  const reasons = {
+    REGRESSED: fell,
+    INCONCLUSIVE: hasTooFewPairs(change)
+      ? `Only ${pairedCount} of ${counted(caseCount, "case")} could be compared with the baseline, and half must be.`
+      : `Errors could be hiding a fall of ${rounded(-worst.value)} points, and ${limit}.`,
+    PASSED: seen.value < 0 ? fell : "The pass rate did not fall from the baseline.",
+  };
+  return { verdict, reason: reasons[verdict] };
+}

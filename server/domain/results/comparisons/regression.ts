@@ -1,0 +1,50 @@
+import { TOLERANCE } from "../runs/verdict.ts";
+
+/** The change in pass rate, in percentage points, under one supposition about the case runs that have no verdict. */
+export interface SupposedChange {
+  value: number;
+  pValue: number;
+}
+
+/** What two runs' paired cases show. */
+export interface Change {
+  /** With every open case run counted as not passed. */
+  seen: SupposedChange;
+  /** Had the baseline's open case runs all passed, and the candidate's all failed. */
+  worst: SupposedChange;
+  /** The other way round. */
+  best: SupposedChange;
+  pairedCount: number;
+  /** How many cases the comparison has to speak for. */
+  caseCount: number;
+}
+
+/** Which changes count as a regression. */
+export type DropRule = (change: SupposedChange) => boolean;
+
+export type RegressionVerdict = "PASSED" | "REGRESSED" | "INCONCLUSIVE";
+
+const SIGNIFICANCE = 0.05;
+
+export function dropBeyond(points: number): DropRule {
+  return ({ value }) => value < -points - TOLERANCE;
+}
+
+export function isSignificantDrop({ value, pValue }: SupposedChange): boolean {
+  return value < 0 && pValue < SIGNIFICANCE;
+}
+
+export function isSignificantRise({ value, pValue }: SupposedChange): boolean {
+  return value > 0 && pValue < SIGNIFICANCE;
+}
+
+/** With fewer than half of the cases paired, a fall among the others would go unseen. */
+export function hasTooFewPairs({ pairedCount, caseCount }: Change): boolean {
+  return pairedCount * 2 < caseCount;
+}
+
+/** The meaning of "regressed", for a gate, a canary and a comparison. A verdict holds however the open case runs go. */
+export function regressionVerdict(change: Change, isDrop: DropRule): RegressionVerdict {
+  if (isDrop(change.best)) return "REGRESSED";
+  return isDrop(change.worst) || hasTooFewPairs(change) ? "INCONCLUSIVE" : "PASSED";
+}

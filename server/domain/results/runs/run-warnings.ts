@@ -1,0 +1,40 @@
+import type { Db, Run } from "../../../platform/db/client.ts";
+import { contentOf } from "../../catalog/content/stored.ts";
+import { caseWarnings } from "../../catalog/content/warnings.ts";
+import { type Plan, plannedMetrics, planOf } from "./plan.ts";
+import { storedSummary } from "./summary.ts";
+import { type RunWarning, withCases } from "./warnings.ts";
+
+/** A run is asked about again and again while it goes on, so until it ends only this many of its case runs are read. */
+const PREVIEWED = 50;
+
+/** All of a finished run's warnings. For one that is going on, those that its settings and its first cases give. */
+export async function runWarnings(db: Db, run: Run): Promise<RunWarning[]> {
+  const plan = planOf(run);
+  const ofCases = storedSummary(run)?.warnings ?? (await preview(db, run, plan));
+  return [...thresholdWarnings(plan), ...plan.warnings, ...ofCases];
+}
+
+function thresholdWarnings({ passThreshold }: Plan): RunWarning[] {
+  if (passThreshold <= 0 || passThreshold > 1) return [];
+  const meant = Number((passThreshold * 100).toPrecision(12));
+  const message = `A passThreshold of ${passThreshold} means ${passThreshold}% of the cases, so nearly any run passes. For ${meant}%, write ${meant}.`;
+  return [withCases({ code: "THRESHOLD_IS_PERCENT", message }, [])];
+}
+
+async function preview(db: Db, run: Run, plan: Plan): Promise<RunWarning[]> {
+  const select = { key: true, content: true, trial: true };
+  const rows = await db.caseRun.findMany({ where: { runId: run.id }, orderBy: { id: "asc" }, take: PREVIEWED, select });
+  const raised = rows
+    .filter(({ trial }) => trial === 1)
+    .flatMap((row) => {
+      const content = contentOf(row);
+      const setting = { grading: plan.grading, metrics: plannedMetrics(plan, content), target: plan.target };
+      return caseWarnings(content, setting).map((warning) => ({ warning, key: row.key }));
+    });
+  const distinct = new Map(raised.map(({ warning }) => [warning.message, warning]));
+  return [...distinct.values()].slice(0, PREVIEWED).map((warning) => {
+    const keys = raised.filter((each) => each.warning.message === warning.message).map(({ key }) => key);
+    return withCases(warning, keys);
+  });
+}
