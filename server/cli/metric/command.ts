@@ -42,7 +42,11 @@ function withScoring(command: Command): Command {
     .option("--threshold <number>", "from 0 to 1, in place of the metric's default", numeric)
     .option("--rubric <text>", "the rubric, for GEval")
     .option("--model <name>", "the judge, in place of PROOFRUN_MODEL")
-    .option("--base-url <url>", "the judge's server, in place of OPENAI_BASE_URL. It is sent OPENAI_API_KEY")
+    .option("--api <format>", "the judge's wire format, in place of PROOFRUN_MODEL_API: chat, responses or anthropic")
+    .option(
+      "--base-url <url>",
+      "the judge's server. It is sent OPENAI_API_KEY, or ANTHROPIC_API_KEY with --api anthropic",
+    )
     .option("--parameters <json>", "fields to add to each request to the judge, such as max_tokens");
 }
 

@@ -1,14 +1,18 @@
 import { z } from "zod";
 import { metricChoiceInput } from "../../domain/catalog/content/input.ts";
+import { modelInput } from "../../domain/models/input.ts";
 import { listed } from "../../engine/judging/metric.ts";
 import type { Sample } from "../../engine/judging/plugin.ts";
 import { needsJudge, scoreSample } from "../../engine/judging/score.ts";
 import type { MetricRegistry, Score } from "../../engine/judging/types.ts";
 import { loadMetrics } from "../../engine/metrics/registry.ts";
 import { createChatClient } from "../../engine/providers/client.ts";
-import type { ModelSettings } from "../../engine/providers/types.ts";
+import type { Credentials, ModelSettings } from "../../engine/providers/types.ts";
 import { messageOf, SetupError } from "../../platform/core/errors.ts";
 import { check, concurrency, httpUrl, jsonObject } from "../../platform/core/input.ts";
+import type { JsonObject } from "../../platform/core/json.ts";
+import { APIS } from "../../platform/core/model-apis.ts";
+import type { DefaultModel } from "../../platform/core/model-settings.ts";
 import { readSettings } from "../../platform/core/settings.ts";
 import { TimeLimit } from "../../platform/core/time-limit.ts";
 import { createOutbound } from "../../platform/outbound/outbound.ts";
@@ -23,6 +27,7 @@ export interface ScoringFlags extends PluginFlags {
   threshold?: number;
   rubric?: string;
   model?: string;
+  api?: string;
   baseUrl?: string;
   parameters?: string;
   concurrency?: number;
@@ -33,6 +38,7 @@ const flagValues = z.object({
   options: jsonObject,
   parameters: jsonObject,
   concurrency: concurrency.default(8),
+  api: z.enum(APIS).optional(),
   "base-url": httpUrl.optional(),
 });
 
@@ -60,26 +66,15 @@ export async function withScorer<T>(
   if (checked.issues) throw new SetupError(`--${listed(checked.issues.slice(0, 1))}`);
   const { threshold, options, parameters, concurrency } = checked.value;
   const choice = { name, threshold, options };
-  const { defaultModel: judge, judgingTimeoutS: seconds } = readSettings({
+  const { defaultModel, judgingTimeoutS: seconds } = readSettings({
     ...process.env,
     PROOFRUN_MODEL: flags.model ?? process.env.PROOFRUN_MODEL,
-    OPENAI_BASE_URL: flags.baseUrl ?? process.env.OPENAI_BASE_URL,
+    PROOFRUN_MODEL_API: flags.api ?? process.env.PROOFRUN_MODEL_API,
   });
-  const judgeModel: ModelSettings | null = judge
-    ? {
-        id: "judge",
-        name: judge.model,
-        baseUrl: judge.baseUrl,
-        api: null,
-        model: judge.model,
-        query: {},
-        parameters,
-        inputPrice: null,
-        outputPrice: null,
-        cachedInputPrice: null,
-        concurrency,
-      }
-    : null;
+  const judge =
+    defaultModel &&
+    judgeFrom({ ...defaultModel, baseUrl: flags.baseUrl ?? defaultModel.baseUrl, concurrency }, parameters);
+  const judgeModel = judge?.settings ?? null;
 
   return withMetrics(flags, async (registry) => {
     const issues = registry.checkChoice(choice);
@@ -88,9 +83,9 @@ export async function withScorer<T>(
       throw new SetupError(`${name} needs a judge. Pass --model, or set PROOFRUN_MODEL.`);
     }
     const outbound = createOutbound({ allowPrivate: true });
-    const chat = createChatClient({ outbound }).chatWith({
-      credentialsOf: () => ({ apiKey: judge?.apiKey ?? null, headers: {} }),
-    });
+    const client = createChatClient({ outbound });
+    const session = { credentialsOf: () => judge?.credentials ?? { apiKey: null, headers: {} } };
+    const chat = client.chatWith(session);
     async function score(sample: Sample): Promise<Score> {
       const message = `Scoring took more than ${seconds} s. PROOFRUN_JUDGING_TIMEOUT_S raises the limit.`;
       const limit = new TimeLimit({ seconds, message });
@@ -100,6 +95,16 @@ export async function withScorer<T>(
     }
     return use(score).finally(() => outbound.close());
   });
+}
+
+function judgeFrom(
+  given: DefaultModel & { concurrency: number },
+  parameters: JsonObject,
+): { settings: ModelSettings; credentials: Credentials } {
+  const checked = check(modelInput, { name: given.model, ...given });
+  if (checked.issues) throw new SetupError(`The flags and settings make no valid judge. ${listed(checked.issues)}`);
+  const { apiKey, headers, entra, ...settings } = checked.value;
+  return { settings: { id: "judge", ...settings, parameters }, credentials: { apiKey, headers, entra } };
 }
 
 function parsedFlag(flag: string, json = "{}"): unknown {

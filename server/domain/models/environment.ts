@@ -18,7 +18,9 @@ export async function syncEnvironmentModel(app: App): Promise<void> {
     else await createModel(caller, fields, id);
   }).catch((error) => {
     if (!(error instanceof Refusal)) throw error;
-    throw new SetupError(`OPENAI_BASE_URL, OPENAI_API_KEY and PROOFRUN_MODEL make no valid model. ${error.message}`);
+    throw new SetupError(
+      `PROOFRUN_MODEL and the settings for its server, such as OPENAI_BASE_URL, make no valid model. ${error.message}`,
+    );
   });
 }
 

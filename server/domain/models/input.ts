@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { APIS } from "../../engine/providers/formats/types.ts";
 import { concurrency, headers, httpUrl, jsonObject, name, withDefault } from "../../platform/core/input.ts";
+import { APIS } from "../../platform/core/model-apis.ts";
 
 /** Body fields that Proofrun sets itself, or whose replies it could not read. */
 const RESERVED_PARAMETERS = ["model", "messages", "tools", "stream", "n"];

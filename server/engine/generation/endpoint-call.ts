@@ -45,7 +45,7 @@ export function createSender(outbound: Outbound, retryDelaysMs: number[]): Send 
           }
         } catch (error) {
           if (!(error instanceof ConnectionError)) throw error;
-          if (delayMs === undefined || !(endpoint.safeToRepeat || error.stage === "unsent")) {
+          if (delayMs === undefined || error.remedy || !(endpoint.safeToRepeat || error.stage === "unsent")) {
             throw connectionFault(error, endpoint);
           }
         }
@@ -54,7 +54,7 @@ export function createSender(outbound: Outbound, retryDelaysMs: number[]): Send 
     });
 }
 
-function connectionFault({ message, stage }: ConnectionError, endpoint: Endpoint): Fault {
+function connectionFault({ message, stage, remedy }: ConnectionError, endpoint: Endpoint): Fault {
   const url = shownUrl(endpoint.url);
   if (stage === "replying") {
     return new Fault("TRUNCATED", `The reply from ${url} ended early: ${message}. Check that server's log.`);
@@ -67,6 +67,6 @@ function connectionFault({ message, stage }: ConnectionError, endpoint: Endpoint
   }
   return new Fault(
     "ENDPOINT_UNREACHABLE",
-    `${url} could not be reached: ${message}. Check that it is running and that the URL is right.`,
+    `${url} could not be reached: ${message}. ${remedy ?? "Check that it is running and that the URL is right."}`,
   );
 }

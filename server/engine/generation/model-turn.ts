@@ -3,6 +3,8 @@ import type { Json } from "../../platform/core/json.ts";
 import { addUsage } from "../../platform/core/usage.ts";
 import { parseJson } from "../../platform/outbound/parse-json.ts";
 import { splitReasoning } from "../providers/reasoning.ts";
+import { hasToolCallAsText, toolCallAsText } from "../providers/text-calls.ts";
+import { namesOf } from "../providers/tool-names.ts";
 import type { ChatMessage, ChatReply, ChatRequest, ChatToolCall, ModelSettings } from "../providers/types.ts";
 import type { Frame } from "./frame.ts";
 import { fillInstructions } from "./template.ts";
@@ -39,6 +41,9 @@ export async function takeTurn(model: ModelSettings, request: ChatRequest, frame
     );
   }
   const { toolCalls, truncated, native } = reply;
+  // A server that misses the end of the reasoning leaves the call in there, and the reply empty.
+  const written = content || toolCalls.length > 0 || truncated ? content : thoughts;
+  if (hasToolCallAsText(written, namesOf(request.tools ?? []))) throw toolCallAsText(frame.speaker);
   return { content, toolCalls, truncated, native, reasoned: thoughts !== "" };
 }
 

@@ -32,7 +32,7 @@ export interface Failure {
   retryAfterMs?: number;
   /** Set when no connection could be made. */
   unreachable?: boolean;
-  /** Set when no retry can help, whatever the code. */
+  /** Set when no connection can be made until someone mends a certificate or a proxy. */
   isLasting?: boolean;
   /** Set when the server rejected what the model wrote, and not the request. */
   isBadGeneration?: boolean;
@@ -70,8 +70,9 @@ export function failureOfProblem(problem: Problem): Failure {
   return "error" in problem ? failureOf(200, problem) : { ...problem, status: 200 };
 }
 
-export function failureOfConnection({ message, stage }: ConnectionError): Failure {
-  return { code: "MODEL_UNAVAILABLE", status: null, said: message, unreachable: stage === "unsent" };
+export function failureOfConnection({ message, stage, remedy }: ConnectionError): Failure {
+  const failure = { code: "MODEL_UNAVAILABLE", status: null, said: message, unreachable: stage === "unsent" } as const;
+  return remedy ? { ...failure, isLasting: true, advice: remedy } : failure;
 }
 
 /** Names that are also plain words, such as `stop` and `user`, count only when they are quoted or follow a colon. */
@@ -102,7 +103,8 @@ function failureOf(httpStatus: number, body: Json | undefined): Failure {
 }
 
 export function faultOf(failure: Failure, model: ModelSettings, credentials: Credentials, attempts: number): Fault {
-  const [happened, advice] = EXPLANATIONS[failure.code];
+  const [usually, advice] = EXPLANATIONS[failure.code];
+  const happened = failure.isLasting ? "was not called" : usually;
   const details = [failure.status && `HTTP ${failure.status}`, excerpt(failure.said, credentials)].filter(Boolean);
   const tried = attempts > 1 ? ` after ${attempts} attempts` : "";
   return new Fault(

@@ -7,6 +7,7 @@ export const FAULT_CODES = {
   NOTHING_SCORED: "Every metric was skipped, so there is no evidence either way.",
   STEP_LIMIT: "The agent or team kept calling tools or delegating past its limit.",
   TRUNCATED: "A reply was cut off, by a token limit or a stream that ended early.",
+  TOOL_CALL_AS_TEXT: "The model wrote a tool call into its answer, and its server did not take that for a call.",
   CONTENT_FILTERED: "The model's provider blocked the request or the reply.",
   CONTEXT_OVERFLOW: "The request does not fit in the model's context window.",
   MODEL_AUTH: "The model's server refused the key.",

@@ -2,6 +2,7 @@ import envPaths from "env-paths";
 import { z } from "zod";
 import { SetupError } from "./errors.ts";
 import { check, httpUrl } from "./input.ts";
+import { type DefaultModel, defaultModelIn, modelVariables } from "./model-settings.ts";
 
 const number = () => z.coerce.number<string>();
 const seconds = (fallback: number) => number().positive().max(604_800).default(fallback);
@@ -30,9 +31,7 @@ const environment = z.object({
   PROOFRUN_RATE_LIMIT: number().int().min(1).default(30_000),
   PROOFRUN_ALLOW_PRIVATE_URLS: z.stringbool().optional(),
   PROOFRUN_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
-  OPENAI_API_KEY: z.string().optional(),
-  OPENAI_BASE_URL: httpUrl.optional(),
-  PROOFRUN_MODEL: z.string().optional(),
+  ...modelVariables.shape,
 });
 
 /** The process's settings. docs/settings.md explains each one. */
@@ -54,7 +53,7 @@ export interface Settings {
   requestsPerMinute: number;
   allowPrivateUrls: boolean;
   logLevel: string;
-  defaultModel: { baseUrl: string; model: string; apiKey: string | null } | undefined;
+  defaultModel: DefaultModel | undefined;
 }
 
 type Variables = Record<string, string | undefined>;
@@ -88,13 +87,7 @@ export function readSettings(variables: Variables): Settings {
     requestsPerMinute: env.PROOFRUN_RATE_LIMIT,
     allowPrivateUrls: env.PROOFRUN_ALLOW_PRIVATE_URLS ?? /^(localhost|127(\.\d+){3}|::1)$/.test(env.HOST),
     logLevel: env.PROOFRUN_LOG_LEVEL,
-    defaultModel: env.PROOFRUN_MODEL
-      ? {
-          baseUrl: env.OPENAI_BASE_URL ?? "https://api.openai.com/v1",
-          model: env.PROOFRUN_MODEL,
-          apiKey: env.OPENAI_API_KEY ?? null,
-        }
-      : undefined,
+    defaultModel: defaultModelIn(env),
   };
 }
 

@@ -1,7 +1,8 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { type Dispatcher, errors } from "undici";
 import { Fault } from "../core/fault.ts";
-import { LIMITS } from "../core/limits.ts";
+import { type BodyListener, inflating, tooLarge } from "./body.ts";
+import { type ConnectionError, connectionErrorOf } from "./connection-error.ts";
 
 export interface OutboundRequest {
   url: string;
@@ -27,28 +28,6 @@ export interface ReplyHead {
 export interface OutboundReply extends ReplyHead {
   text: string;
 }
-
-/** A request that got no whole reply. The message is a clause, such as "the connection was refused". */
-export class ConnectionError extends Error {
-  override name = "ConnectionError";
-
-  constructor(
-    message: string,
-    /** How far it got. Only at `unsent` is it certain that the server saw nothing. */
-    readonly stage: "unsent" | "sent" | "replying",
-  ) {
-    super(message);
-  }
-}
-
-const CAUSES: Record<string, string> = {
-  ECONNREFUSED: "the connection was refused",
-  ECONNRESET: "the connection was reset",
-  ENOTFOUND: "the host name was not found",
-  EAI_AGAIN: "the host name could not be looked up",
-  UND_ERR_CONNECT_TIMEOUT: "no connection was made within 10 seconds",
-  UND_ERR_SOCKET: "the connection was closed",
-};
 
 const utf8 = new TextDecoder();
 
@@ -77,6 +56,25 @@ export function exchange(dispatcher: Dispatcher, request: OutboundRequest): Prom
       // Deferred, so that a reply that does end here keeps its connection.
       setImmediate(() => started?.abort(new errors.RequestAbortedError()));
     };
+    const fail = (error: Error) => {
+      if (lastWord) return finish();
+      signal.removeEventListener("abort", abort);
+      reject(explained(error, url.host, head ? "replying" : started ? "sent" : "unsent"));
+    };
+    const listener: BodyListener = {
+      onData(chunk) {
+        chunks.push(chunk);
+        const progress = head && watch?.(chunk, head);
+        if (progress === "whole") hangUp();
+        else if (progress === "ended") lastWord ??= setTimeout(hangUp, LAST_WORD_MS);
+      },
+      onEnd: finish,
+      onError(error) {
+        fail(error);
+        started?.abort(error);
+      },
+    };
+    let receiver: Omit<BodyListener, "onError"> = listener;
     signal.addEventListener("abort", abort);
 
     dispatcher.dispatch(
@@ -88,29 +86,19 @@ export function exchange(dispatcher: Dispatcher, request: OutboundRequest): Prom
           if (signal.aborted) abort();
         },
         onResponseStart(_, status, replyHeaders) {
-          if (status >= 200) head = { status, headers: replyHeaders };
+          if (status < 200) return;
+          head = { status, headers: replyHeaders };
+          receiver = inflating(replyHeaders["content-encoding"], url.host, listener);
         },
-        onResponseData(_, chunk) {
-          chunks.push(chunk);
-          const progress = head && watch?.(chunk, head);
-          if (progress === "whole") hangUp();
-          else if (progress === "ended") lastWord ??= setTimeout(hangUp, LAST_WORD_MS);
-        },
-        onResponseEnd: finish,
-        onResponseError(_, error) {
-          if (lastWord) return finish();
-          signal.removeEventListener("abort", abort);
-          reject(explained(error, url.host, head ? "replying" : started ? "sent" : "unsent"));
-        },
+        onResponseData: (_, chunk) => receiver.onData(chunk),
+        onResponseEnd: () => receiver.onEnd(),
+        onResponseError: (_, error) => fail(error),
       },
     );
   });
 }
 
-function explained(error: NodeJS.ErrnoException, host: string, stage: ConnectionError["stage"]): Error {
+function explained(error: Error, host: string, stage: ConnectionError["stage"]): Error {
   if (error instanceof Fault) return error;
-  if (error instanceof errors.ResponseExceededMaxSizeError) {
-    return new Fault("BAD_REPLY", `The reply from ${host} is larger than the limit of ${LIMITS.replyBytes >> 20} MiB.`);
-  }
-  return new ConnectionError(CAUSES[error.code ?? ""] ?? (error.message.trim() || String(error.code)), stage);
+  return error instanceof errors.ResponseExceededMaxSizeError ? tooLarge(host) : connectionErrorOf(error, stage);
 }

@@ -1,4 +1,4 @@
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, gzipSync } from "node:zlib";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { createOutbound } from "../../../server/platform/outbound/outbound.ts";
 import { excerpt } from "../../../server/platform/outbound/secrets.ts";
@@ -56,11 +56,28 @@ test("an endless reply is cut off", async () => {
   await expect((await open.fetch(server.url)).text()).rejects.toThrow();
 });
 
+function compressed(encoding: string, bytes: Buffer): HttpScript {
+  return () => ({ raw: (response) => response.writeHead(200, { "content-encoding": encoding }).end(bytes) });
+}
+
+test.each([
+  ["gzip", gzipSync],
+  ["br", brotliCompressSync],
+])("a reply in %s is unpacked", async (encoding, pack) => {
+  const server = await serve(compressed(encoding, pack("é ☃")));
+  expect((await open.request(get(server.url))).text).toBe("é ☃");
+  expect(await (await open.fetch(server.url)).text()).toBe("é ☃");
+});
+
 test("a compressed reply cannot get round the cap", async () => {
-  const server = await serve(() => ({
-    raw: (response) => response.writeHead(200, { "content-encoding": "gzip" }).end(gzipSync("a")),
-  }));
-  await expect(open.fetch(server.url)).rejects.toMatchObject({ code: "BAD_REPLY" });
+  const server = await serve(compressed("gzip", gzipSync(Buffer.alloc(9 << 20))));
+  await expect(open.request(get(server.url))).rejects.toMatchObject({ code: "BAD_REPLY" });
+  await expect((await open.fetch(server.url)).text()).rejects.toMatchObject({ code: "BAD_REPLY" });
+});
+
+test("half of a compressed reply is no reply", async () => {
+  const server = await serve(compressed("gzip", gzipSync("A whole answer.").subarray(0, 18)));
+  await expect(open.request(get(server.url))).rejects.toMatchObject({ stage: "replying" });
 });
 
 test.each([hang, drip])("an abort rejects with its reason and drops the connection", async (reply) => {

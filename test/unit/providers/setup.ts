@@ -4,6 +4,7 @@ import { scaledRetries } from "../../../server/engine/providers/retries.ts";
 import type { ChatRequest, ModelSettings } from "../../../server/engine/providers/types.ts";
 import type { FaultCode } from "../../../server/platform/core/fault.ts";
 import { TimeLimit } from "../../../server/platform/core/time-limit.ts";
+import type { Usage } from "../../../server/platform/core/usage.ts";
 import { createOutbound } from "../../../server/platform/outbound/outbound.ts";
 import { type ModelScript, modelOn, startModelServer } from "../../support/model-server.ts";
 
@@ -23,17 +24,21 @@ export async function setUp(
   const outbound = createOutbound({ allowPrivate: true });
   onTestFinished(async () => void (await Promise.all([outbound.close(), server.close()])));
   const observed: (FaultCode | null)[] = [];
+  const spent: (Usage | null)[] = [];
   const client = createChatClient({
     outbound,
     retries: scaledRetries(0.002),
-    observe: ({ fault }) => observed.push(fault),
+    observe({ fault, usage }) {
+      observed.push(fault);
+      spent.push(usage);
+    },
   });
   const chat = client.chatWith({ credentialsOf: () => ({ apiKey: null, headers: {} }), ...session });
   const model = modelOn(server, settings);
   const ask = (request: Partial<ChatRequest> = {}, limit = limitOf()) =>
     chat(model, { messages: [{ role: "user", content: "Hi" }], ...request }, limit);
   const bodies = () => server.requests.map(({ body }) => body);
-  return { server, outbound, chat, model, ask, bodies, observed };
+  return { server, outbound, chat, model, ask, bodies, observed, spent };
 }
 
 /** A promise that the test settles. */

@@ -4,6 +4,7 @@ import { listModels } from "../../../domain/models/models.ts";
 import type { MetricInfo } from "../../../engine/judging/types.ts";
 import { Refusal } from "../../../platform/core/errors.ts";
 import { id, jsonObject } from "../../../platform/core/input.ts";
+import { APIS } from "../../../platform/core/model-apis.ts";
 import { component, uuid } from "../conventions/components.ts";
 import { snakeCase, upperCase } from "../conventions/field-names.ts";
 import { operation, type Performable, type Subject } from "../conventions/operation.ts";
@@ -40,6 +41,7 @@ const model = component(
     id: uuid.describe("Its id, for a `model_id`."),
     name: z.string().describe("What it is called here."),
     model: z.string().describe("What its server calls it."),
+    api: z.enum(APIS).nullable().describe("Its wire format. Null is chat, or responses when its server asks for that."),
   }),
 );
 
@@ -87,7 +89,7 @@ export const CATALOG_OPERATIONS: Performable[] = [
       const { items, ...end } = await listed(
         { limit, after },
         (page) => listModels(caller, page),
-        (rows) => rows.map(({ id, name, model }) => ({ id, name, model })),
+        (rows) => rows.map(({ id, name, model, api }) => ({ id, name, model, api })),
       );
       return { models: items, ...end };
     },

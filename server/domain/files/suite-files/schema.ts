@@ -9,6 +9,7 @@ import {
   withDefault,
 } from "../../../platform/core/input.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
+import { defaultBaseUrl } from "../../../platform/core/model-apis.ts";
 import { ABOUT_CASE } from "../../catalog/content/about.ts";
 import { testCaseInput } from "../../catalog/content/input.ts";
 import { suiteInput } from "../../catalog/suites/input.ts";
@@ -16,24 +17,26 @@ import { modelInput } from "../../models/input.ts";
 import { metricsSpec, partSpec } from "./target-schema.ts";
 
 const model = modelInput.shape;
-const modelSpec = z.strictObject({
-  model: model.model.optional().describe("The model's name at its server. The default is its name in this file."),
-  baseUrl: withDefault(model.baseUrl, "https://api.openai.com/v1").describe(
-    "Its server, up to and including any /v1. The default is OpenAI's.",
-  ),
-  api: model.api.describe(
-    "The wire format. Unset, it is chat, and calls go to responses when the server asks for that.",
-  ),
-  apiKey: model.apiKey.describe("Its key, best read from the environment. It is encrypted and never shown."),
-  headers: model.headers.describe("Sent with each call. They are encrypted and never shown."),
-  entra: model.entra.describe("Signs in to Azure with Entra ID, in place of a key. It is encrypted and never shown."),
-  query: model.query.describe("Parameters for each call's URL, such as api-version."),
-  parameters: model.parameters.describe("Fields for each call's body, such as temperature."),
-  inputPrice: model.inputPrice.describe("The price of a million input tokens."),
-  outputPrice: model.outputPrice.describe("The price of a million output tokens."),
-  cachedInputPrice: model.cachedInputPrice.describe("The price of a million input tokens read from a cache."),
-  concurrency: withDefault(concurrency.nullable(), null).describe("The most calls in flight. The default is 8."),
-});
+const modelSpec = z
+  .strictObject({
+    model: model.model.optional().describe("The model's name at its server. The default is its name in this file."),
+    baseUrl: withDefault(model.baseUrl.nullable(), null).describe(
+      "Its server, up to and including any /v1. The default is OpenAI's, or Anthropic's if that is the api.",
+    ),
+    api: model.api.describe(
+      "The wire format. Unset, it is chat, and calls go to responses when the server asks for that.",
+    ),
+    apiKey: model.apiKey.describe("Its key, best read from the environment. It is encrypted and never shown."),
+    headers: model.headers.describe("Sent with each call. They are encrypted and never shown."),
+    entra: model.entra.describe("Signs in to Azure with Entra ID, in place of a key. It is encrypted and never shown."),
+    query: model.query.describe("Parameters for each call's URL, such as api-version."),
+    parameters: model.parameters.describe("Fields for each call's body, such as temperature."),
+    inputPrice: model.inputPrice.describe("The price of a million input tokens."),
+    outputPrice: model.outputPrice.describe("The price of a million output tokens."),
+    cachedInputPrice: model.cachedInputPrice.describe("The price of a million input tokens read from a cache."),
+    concurrency: withDefault(concurrency.nullable(), null).describe("The most calls in flight. The default is 8."),
+  })
+  .transform((spec) => ({ ...spec, baseUrl: spec.baseUrl ?? defaultBaseUrl(spec.api) }));
 
 const toolCall = z.strictObject({ name, arguments: withDefault(jsonObject.nullable(), null) });
 const caseFields = z.strictObject({

@@ -1,9 +1,8 @@
 import type { Json, JsonObject } from "../../../platform/core/json.ts";
+import type { Api } from "../../../platform/core/model-apis.ts";
 import type { Usage } from "../../../platform/core/usage.ts";
 
-/** OpenAI's Chat Completions, OpenAI's Responses, and Anthropic's Messages. */
-export const APIS = ["chat", "responses", "anthropic"] as const;
-export type Api = (typeof APIS)[number];
+export type { Api };
 
 /** Per million tokens. */
 export interface Prices {
