@@ -44,7 +44,14 @@ export function CaseContent({ content }: { content: ContentFragment }): ReactNod
   );
 }
 
-export function Calls({ calls }: { calls: { name: string; arguments?: unknown; agent?: string | null }[] }): ReactNode {
+interface Call {
+  name: string;
+  arguments?: unknown;
+  agent?: string | null;
+  executed?: boolean | null;
+}
+
+export function Calls({ calls }: { calls: Call[] }): ReactNode {
   return (
     <List type="ordered" fz="xs" ff="monospace" p={0} style={{ listStylePosition: "inside" }}>
       {[...calls.entries()].map(([position, call]) => (
@@ -54,6 +61,7 @@ export function Calls({ calls }: { calls: { name: string; arguments?: unknown; a
             {call.arguments != null && ` ${asText(call.arguments)}`}
             {call.agent && ` by ${call.agent}`}
           </Text>
+          {call.executed && " (really ran)"}
         </li>
       ))}
     </List>

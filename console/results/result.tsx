@@ -1,7 +1,7 @@
 import { Alert, Loader, SimpleGrid, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { Calls } from "../cases/case-content.tsx";
-import type { ResultFragment } from "../generated/graphql.ts";
+import type { Isolation, ResultFragment } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { Verdicts } from "../reviews/verdicts.tsx";
 import { WAITING_BECAUSE } from "../runs/waiting.ts";
@@ -20,13 +20,20 @@ graphql(`
     run { id isolation waitingReason }
     error { code message }
     usage { inputTokens outputTokens cost }
-    toolCalls { name arguments agent }
+    toolCalls { name arguments agent executed }
+    logs { speaker text }
     scores { ...ScoreCard }
     transcript { kind speaker subject content }
     reviews(first: 20) { nodes { ...Verdict } }
     steps { name kind status statusCode output latencyMs }
   }
 `);
+
+const CALLS_ARE: Record<Isolation, string> = {
+  ENFORCED: "Tool calls, all blocked",
+  GUARDED: "Tool calls, blocked unless marked",
+  COOPERATIVE: "Tool calls, as the target reported them",
+};
 
 /** What came of one case run: the answer, how it was scored, and how the target got there. */
 export function Result({ result }: { result: ResultFragment }): ReactNode {
@@ -56,11 +63,7 @@ export function Result({ result }: { result: ResultFragment }): ReactNode {
           </Well>
         )}
       </Labelled>
-      <Labelled
-        label={run.isolation === "ENFORCED" ? "Tool calls, all blocked" : "Tool calls, as the target reported them"}
-      >
-        {!!toolCalls?.length && <Calls calls={toolCalls} />}
-      </Labelled>
+      <Labelled label={CALLS_ARE[run.isolation]}>{!!toolCalls?.length && <Calls calls={toolCalls} />}</Labelled>
       {scores.length > 0 && (
         <SimpleGrid type="container" cols={{ base: 1, "480px": 2, "900px": 3 }} spacing="xs">
           {scores.map((score) => (
@@ -83,6 +86,11 @@ export function Result({ result }: { result: ResultFragment }): ReactNode {
           <Transcript {...result} />
         </Disclosure>
       )}
+      {[...result.logs.entries()].map(([position, { speaker, text }]) => (
+        <Disclosure key={position} label={`What ${speaker} printed`} open={error?.code === "AGENT_FAILED"}>
+          <Well code>{text}</Well>
+        </Disclosure>
+      ))}
     </Stack>
   );
 }

@@ -14,14 +14,24 @@ const VERBS: Record<TranscriptEntryKind, string> = {
   TOOL_RESULT: "was given a stand-in result for",
 };
 
-export function Transcript({ transcript, run }: ResultFragment): ReactNode {
+const VERBS_IF_RUN: Record<TranscriptEntryKind, string> = {
+  ...VERBS,
+  TOOL_CALL: "called",
+  TOOL_RESULT: "got the real result of",
+};
+
+export function Transcript({ transcript, toolCalls, run }: ResultFragment): ReactNode {
+  const ran = (speaker: string, tool: string | null) =>
+    toolCalls?.some(({ name, agent, executed }) => executed && name === tool && (agent ?? speaker) === speaker);
   return [...transcript.entries()].map(([position, { kind, speaker, subject, content }]) => (
     <Stack key={position} gap={4}>
       <Group gap={6}>
         <Text size="xs" c="dimmed">
-          <b>{speaker}</b> {VERBS[kind]} <b>{subject}</b>
+          <b>{speaker}</b> {(ran(speaker, subject) ? VERBS_IF_RUN : VERBS)[kind]} <b>{subject}</b>
         </Text>
-        {kind === "TOOL_CALL" && run.isolation === "ENFORCED" && <Badge color="gray">Blocked</Badge>}
+        {kind === "TOOL_CALL" && run.isolation !== "COOPERATIVE" && toolCalls && !ran(speaker, subject) && (
+          <Badge color="gray">Blocked</Badge>
+        )}
       </Group>
       <Well code={kind.startsWith("TOOL")}>{content}</Well>
     </Stack>

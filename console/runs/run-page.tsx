@@ -22,10 +22,16 @@ import { WAITING_BECAUSE } from "./waiting.ts";
 const Run = graphql(`
   query Run($id: ID!) {
     run(id: $id) {
- ...RunRow trials passThreshold isolation waitingReason finishedAt suite { id name } sourceRun { id }
+ ...RunRow trials passThreshold isolation waitingReason awaitedAgents { name revision } finishedAt suite { id name } sourceRun { id }
  summary { ...Summary } }
   }
 `);
+
+const TOOLS_UNDER: Record<RunQuery["run"]["isolation"], string> = {
+  ENFORCED: "no tool ran",
+  GUARDED: "guarded, so only allowed tools were passed to the agent",
+  COOPERATIVE: "behind a URL or unguarded, so the target blocks its own tools",
+};
 
 export function RunPage(): ReactNode {
   const id = usePathId();
@@ -40,7 +46,15 @@ export function RunPage(): ReactNode {
           about={<Origin {...run} />}
           actions={<RunActions {...run} />}
         >
-          {run.waitingReason && <Alert color="yellow">{WAITING_BECAUSE[run.waitingReason]}</Alert>}
+          {run.waitingReason && (
+            <Alert color="yellow">
+              {WAITING_BECAUSE[run.waitingReason]}
+              {run.awaitedAgents.map(
+                ({ name, revision }) =>
+                  ` ${name} needs ${revision ? `revision ${revision}` : "a runner with no revision"}.`,
+              )}
+            </Alert>
+          )}
           <Stack gap="xs">
             {run.status === "RUNNING" && <RunBar counts={run.counts} />}
             <RunFigures {...run} />
@@ -67,7 +81,7 @@ function Origin(run: RunQuery["run"]): ReactNode {
       {words(run.trigger)} run by {run.author}, <Time at={createdAt} />
       {finishedAt && ` · took ${duration(Date.parse(finishedAt) - Date.parse(createdAt))}`}
       {run.trials > 1 && ` · ${run.trials} trials`}
-      {run.isolation === "ENFORCED" ? " · no tool ran" : " · behind a URL, so the target blocks its own tools"}
+      {` · ${TOOLS_UNDER[run.isolation]}`}
       {sourceRun && (
         <>
           {" · "}

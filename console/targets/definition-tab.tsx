@@ -9,6 +9,7 @@ import { graphql } from "../generated/index.ts";
 import { notify } from "../ui/actions.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { usePathId } from "../ui/use-search.ts";
+import { CodeDescription } from "./code-description.tsx";
 import { saveTarget } from "./save.ts";
 import { DefinitionFields, DetailFields, ShapeChoice, VersionFields } from "./target-fields.tsx";
 import { definitionValues, NEW_TARGET, type TargetValues } from "./values.ts";
@@ -41,8 +42,14 @@ function DefinitionForm({ id, kind, projectId, liveVersion, ...details }: Edited
     <Box maw={760}>
       <Form form={form} submit="Save" onSubmit={save}>
         <DetailFields />
-        {kind === "AGENT" && <ShapeChoice agentsOnly value={shape} onChange={setShape} />}
-        <DefinitionFields shape={shape} projectId={projectId} />
+        {definition.__typename === "CodeAgentDefinition" ? (
+          <CodeDescription {...definition.code} />
+        ) : (
+          <>
+            {kind === "AGENT" && <ShapeChoice agentsOnly value={shape} onChange={setShape} />}
+            <DefinitionFields shape={shape} projectId={projectId} />
+          </>
+        )}
         <VersionFields />
         <SwitchField
           path="draft"

@@ -37,6 +37,7 @@ export function saveTarget(shape: Shape, values: TargetValues, id?: string): Pro
     };
     return id ? mutate(UpdateWorkflow, { id, input }) : mutate(CreateWorkflow, { input });
   }
+  if (shape === "CodeAgentDefinition" && id) return mutate(UpdateAgent, { id, input: details });
   const onModel = { instructions, modelId, maxSteps, tools, http: null };
   const input = { ...details, ...(shape === "HttpAgentDefinition" ? { http: endpointInput(http) } : onModel) };
   return id ? mutate(UpdateAgent, { id, input }) : mutate(CreateAgent, { input });

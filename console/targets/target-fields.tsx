@@ -15,7 +15,8 @@ const MODES: Record<TeamMode, string> = {
   ROUTE: "Route: picks the one member that answers",
   BROADCAST: "Broadcast: asks all members, and merges",
 };
-const SHAPES: Record<Shape, string> = {
+/** An agent in code is made by publishing its suite file. */
+const SHAPES: Record<Exclude<Shape, "CodeAgentDefinition">, string> = {
   ModelAgentDefinition: "Agent on a model",
   HttpAgentDefinition: "Agent behind a URL",
   TeamDefinition: "Team",

@@ -15,11 +15,13 @@ graphql(`
     url method headerNames bodyTemplate outputPath toolCallsPath retrievedContextPath concurrency safeToRepeat
   }
 `);
+graphql(`fragment Code on Code { kind source allowTools guard model concurrency safeToRepeat }`);
 graphql(`
   fragment Definition on Definition {
     __typename
     ... on ModelAgentDefinition { instructions modelId maxSteps tools { name description parameters } }
     ... on HttpAgentDefinition { http { ...Endpoint } }
+    ... on CodeAgentDefinition { code { ...Code } }
     ... on TeamDefinition { instructions modelId maxSteps mode members { targetId role } }
     ... on WorkflowDefinition {
       steps { name targetId http { ...Endpoint } test { expectedOutput rubric metrics { ...Choice } } }
@@ -67,7 +69,7 @@ export const NEW_TARGET: TargetValues = {
 };
 
 export function definitionValues({ __typename, ...fields }: DefinitionFragment): Partial<TargetValues> {
-  return fields;
+  return "code" in fields ? {} : fields;
 }
 
 /** The stored headers are kept unless new ones were typed. */

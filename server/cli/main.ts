@@ -2,9 +2,11 @@
 import { Command, CommanderError } from "commander";
 import { Refusal, SetupError } from "../platform/core/errors.ts";
 import { VERSION } from "../platform/core/package.ts";
+import { connectCommand } from "./connect/command.ts";
 import { evalCommand } from "./eval/command.ts";
 import { exportCommand } from "./export.ts";
 import { importCommand } from "./import.ts";
+import { initCommand } from "./init/command.ts";
 import { mcpCommand } from "./mcp.ts";
 import { metricCommand } from "./metric/command.ts";
 import { serveCommand, workerCommand } from "./serve/command.ts";
@@ -21,7 +23,9 @@ const program = new Command("proofrun")
 const commands = [
   serveCommand,
   workerCommand,
+  initCommand,
   evalCommand,
+  connectCommand,
   importCommand,
   exportCommand,
   mcpCommand,

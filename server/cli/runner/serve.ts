@@ -31,7 +31,8 @@ export interface Serving {
   patienceMs?: number;
   /** Awaited before calls are begun. Rejecting ends the runner, and the calls go back unbegun. */
   beforeCalls?(): Promise<void>;
-  onOutage?(): void;
+  /** Told after each request for work whether the server was there. */
+  onContact?(isThere: boolean): void;
 }
 
 export interface Runner {
@@ -48,7 +49,7 @@ const DETACH_TIMEOUT_MS = 2000;
 
 /** Takes calls from the server and returns their outcomes. Resolves once the server has accepted the runner. */
 export async function attachRunner(client: Client, serving: Serving): Promise<Runner> {
-  const { agents, revision, runId, patienceMs, onOutage } = serving;
+  const { agents, revision, runId, patienceMs, onContact } = serving;
   const runner = randomUUID();
   const offered = agents.map(({ targetId, signature, code }) => ({
     targetId,
@@ -86,7 +87,9 @@ export async function attachRunner(client: Client, serving: Serving): Promise<Ru
       const input = { runner, runId, agents: offered, holding: [...inHand.keys()] };
       return client.request(CLAIM, { input }, AbortSignal.any([signal, AbortSignal.timeout(CLAIM_TIMEOUT_MS)]));
     }
+    const onOutage = () => onContact?.(false);
     const { calls, withdrawn } = (await persist(attempt, { signal, patienceMs, onOutage })).claimAgentCalls;
+    onContact?.(true);
     for (const key of withdrawn) inHand.get(key)?.withdrawal.abort();
     await Promise.all(withdrawn.map((key) => inHand.get(key)?.done));
     if (calls.length > 0) await serving.beforeCalls?.();

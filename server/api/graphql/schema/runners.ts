@@ -1,3 +1,4 @@
+import { publishedAgent } from "../../../domain/files/suite-files/references.ts";
 import {
   type Assignment as AssignmentValue,
   answerCall,
@@ -11,6 +12,7 @@ import type { Run as RunRow } from "../../../platform/db/client.ts";
 import { inBatches } from "../batch.ts";
 import { builder } from "../builder.ts";
 import { Run } from "./runs.ts";
+import { Target } from "./targets.ts";
 
 const RUNNER = "A random name that the runner gives itself, and keeps for as long as it runs.";
 const HOLDING = "The keys of the calls that it has begun, and whose outcomes it has not yet delivered.";
@@ -79,6 +81,19 @@ builder.mutationFields((t) => ({
     resolve: (_, input, { caller }) => detachRunner(caller, { ...input }),
   }),
 }));
+
+builder.queryField("publishedAgent", (t) =>
+  t.field({
+    type: Target,
+    nullable: true,
+    description: "The agent that a suite file was published as, for its runner to attach to.",
+    args: {
+      name: t.arg.string({ required: true, description: "Its name in the file." }),
+      project: t.arg.string({ description: "The file's `project`. The default is the workspace's first." }),
+    },
+    resolve: (_, input, { caller }) => publishedAgent(caller, { ...input }),
+  }),
+);
 
 const AwaitedAgent = builder.objectRef<CodeAgent>("AwaitedAgent").implement({
   description: "An agent in code that no attached runner serves.",

@@ -1,5 +1,7 @@
 import { validate as isUuid } from "uuid";
+import { z } from "zod";
 import { invalidField } from "../../../platform/core/errors.ts";
+import { name, parse } from "../../../platform/core/input.ts";
 import type { Model, Project, Target } from "../../../platform/db/client.ts";
 import { type Caller, requireScope } from "../../workspaces/caller.ts";
 import { chosenProject } from "../../workspaces/projects.ts";
@@ -34,4 +36,13 @@ function theOne<Row extends { id: string }>(rows: Row[], field: string, ifNone: 
   if (another)
     throw invalidField(field, `Several have this name. Give the id of one, such as ${row.id} or ${another.id}.`);
   return row;
+}
+
+/** The agent that publishing a file with these names makes or edits. */
+export async function publishedAgent(caller: Caller, input: unknown): Promise<Target | null> {
+  requireScope(caller, "target:read");
+  const given = parse(z.strictObject({ name, project: name.nullish() }), input);
+  const project = await namedProject(caller, given.project ?? undefined);
+  const agents = await caller.db.target.findMany({ where: { projectId: project.id, kind: "AGENT", name: given.name } });
+  return agents.length > 0 ? theOne(agents, "name", "") : null;
 }
