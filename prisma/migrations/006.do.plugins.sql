@@ -1,0 +1,5 @@
+-- AlterTable
+ALTER TABLE "runs" ADD COLUMN     "plugins" JSONB;
+
+-- AlterTable
+ALTER TABLE "workers" ADD COLUMN     "plugins" JSONB NOT NULL DEFAULT '{}';
