@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { mutate } from "../api/client.ts";
-import { FieldRow, NumberField, SwitchField, TextField } from "../forms/fields.tsx";
+import { FieldRow, NumberField, SelectField, SwitchField, TextField } from "../forms/fields.tsx";
 import { Form, useValues } from "../forms/form.tsx";
 import { JsonField, unlessEmpty } from "../forms/json-field.tsx";
 import type { CreateModelInput, ModelSettingsFragment as Model } from "../generated/graphql.ts";
@@ -9,7 +9,8 @@ import { Disclosure } from "../ui/labelled.tsx";
 
 graphql(`
   fragment ModelSettings on Model {
-    id name baseUrl model hasApiKey headerNames query parameters inputPrice outputPrice concurrency
+    id name baseUrl api model hasApiKey headerNames entraClientId query parameters
+    inputPrice outputPrice cachedInputPrice concurrency
   }
 `);
 const CreateModel = graphql(`
@@ -19,7 +20,15 @@ const UpdateModel = graphql(`
   mutation UpdateModel($id: ID!, $input: UpdateModelInput!) { saved: updateModel(id: $id, input: $input) { id name } }
 `);
 
-type Values = CreateModelInput & { removeKey?: boolean };
+type Values = CreateModelInput & { removeKey?: boolean; removeEntra?: boolean };
+
+const APIS = [
+  { value: "chat", label: "Chat Completions" },
+  { value: "responses", label: "OpenAI Responses" },
+  { value: "anthropic", label: "Anthropic Messages" },
+];
+
+const NO_ENTRA = { tenantId: "", clientId: "", clientSecret: "" };
 
 interface Props {
   model?: Model;
@@ -28,11 +37,17 @@ interface Props {
 }
 
 export function ModelForm({ model, onSaved, onClose }: Props): ReactNode {
-  const form = useValues<Values>(model ? valuesOf(model) : { name: "", baseUrl: "", model: "" });
+  const form = useValues<Values>(model ? valuesOf(model) : { name: "", baseUrl: "", model: "", entra: NO_ENTRA });
 
-  async function save({ apiKey, headers, removeKey, ...fields }: Values) {
+  async function save({ apiKey, headers, removeKey, entra, removeEntra, ...fields }: Values) {
     // A secret that is left out is kept.
-    const input = { ...fields, apiKey: apiKey ?? (removeKey ? null : undefined), headers: headers ?? undefined };
+    const keptEntra = removeEntra ? null : undefined;
+    const input = {
+      ...fields,
+      apiKey: apiKey ?? (removeKey ? null : undefined),
+      headers: headers ?? undefined,
+      entra: entra && Object.values(entra).some(Boolean) ? { ...entra, ...blankIfMissing(entra) } : keptEntra,
+    };
     const { saved } = await (model ? mutate(UpdateModel, { id: model.id, input }) : mutate(CreateModel, { input }));
     onClose();
     onSaved(saved);
@@ -46,8 +61,9 @@ export function ModelForm({ model, onSaved, onClose }: Props): ReactNode {
         label="Base URL"
         withAsterisk
         placeholder="https://api.openai.com/v1"
-        description={model ? "Changing it drops the stored key and headers." : "Up to and including any /v1."}
+        description={model ? "Changing it drops the stored credentials." : "Up to and including any /v1."}
       />
+      <SelectField path="api" label="API" options={APIS} none="Chat Completions, or Responses if the server asks" />
       <TextField path="model" label="Model" withAsterisk description="The model's name on that server." />
       <TextField
         path="apiKey"
@@ -57,9 +73,10 @@ export function ModelForm({ model, onSaved, onClose }: Props): ReactNode {
         description="Stored encrypted, and never shown again."
       />
       {model?.hasApiKey && <SwitchField path="removeKey" label="Remove the stored key" />}
-      <FieldRow cols={3}>
+      <FieldRow cols={2}>
         <NumberField path="inputPrice" label="Input price" description="Per million tokens." />
         <NumberField path="outputPrice" label="Output price" description="Per million tokens." />
+        <NumberField path="cachedInputPrice" label="Cached input price" description="Empty uses the input price." />
         <NumberField
           path="concurrency"
           label="Concurrency"
@@ -73,6 +90,23 @@ export function ModelForm({ model, onSaved, onClose }: Props): ReactNode {
         <JsonField path="query" label="Query" placeholder='{"api-version": "2024-10-21"}' />
         <HeadersField path="headers" stored={model?.headerNames} />
       </Disclosure>
+      <Disclosure label="Entra ID, for Azure">
+        <TextField path="entra.tenantId" label="Tenant ID" />
+        <TextField
+          path="entra.clientId"
+          label="Client ID"
+          description={model?.entraClientId ? `Stored: ${model.entraClientId}. Empty fields keep it.` : undefined}
+        />
+        <TextField
+          path="entra.clientSecret"
+          label="Client secret"
+          type="password"
+          description="Used in place of the API key."
+        />
+        <TextField path="entra.authority" label="Authority" placeholder="https://login.microsoftonline.com" />
+        <TextField path="entra.scope" label="Scope" placeholder="https://cognitiveservices.azure.com/.default" />
+        {model?.entraClientId && <SwitchField path="removeEntra" label="Stop using Entra ID" />}
+      </Disclosure>
     </Form>
   );
 }
@@ -84,6 +118,11 @@ export function HeadersField({ path, stored = [] }: { path: string; stored?: str
   return <JsonField path={path} label="Headers" placeholder='{"X-Api-Key": "…"}' description={description} />;
 }
 
-function valuesOf({ id, hasApiKey, headerNames, query, parameters, ...fields }: Model): Values {
-  return { ...fields, query: unlessEmpty(query), parameters: unlessEmpty(parameters) };
+/** An emptied field is null, which GraphQL would refuse without saying which field it was. */
+function blankIfMissing({ tenantId, clientId, clientSecret }: typeof NO_ENTRA): typeof NO_ENTRA {
+  return { tenantId: tenantId ?? "", clientId: clientId ?? "", clientSecret: clientSecret ?? "" };
+}
+
+function valuesOf({ id, hasApiKey, headerNames, entraClientId, query, parameters, ...fields }: Model): Values {
+  return { ...fields, entra: NO_ENTRA, query: unlessEmpty(query), parameters: unlessEmpty(parameters) };
 }

@@ -60,6 +60,17 @@ describe.each(APIS)("%s", (api) => {
   });
 });
 
+test("Anthropic gets its key in a header of its own, and a version", async () => {
+  const { ask, server } = await setUp(
+    undefined,
+    { api: "anthropic" },
+    { credentialsOf: () => ({ apiKey: "sk-key", headers: {} }) },
+  );
+  await ask();
+  expect(server.requests[0]?.headers).toMatchObject({ "x-api-key": "sk-key", "anthropic-version": "2023-06-01" });
+  expect(server.requests[0]?.headers).not.toHaveProperty("authorization");
+});
+
 describe("the makers' SDKs", () => {
   const schema = { type: "object" as const, properties: {} };
   const request = {
@@ -72,21 +83,14 @@ describe("the makers' SDKs", () => {
     stream: true,
   };
   const parameters = { max_completion_tokens: 99, reasoning_effort: "low", tool_choice: "required" };
-  const credentialsOf = () => ({ apiKey: "sk-key", headers: {} });
   const tool = { name: "weather", description: "Looks." };
 
   /** The SDK's types check what it is given, so an equal request from the client is one that the API takes. */
   async function compare(api: (typeof APIS)[number], bySdk: (url: string) => Promise<object>) {
-    const { ask, server } = await setUp(() => ({ ...said, content: "{}" }), { api, parameters }, { credentialsOf });
+    const { ask, server } = await setUp(() => ({ ...said, content: "{}" }), { api, parameters });
     const reply = await ask(request);
     const theirs = FORMATS[api].readReply((await bySdk(server.url)) as JsonObject, PRICES);
-    const [ours, sdk] = server.requests.map(({ path, body, headers }) => [
-      path,
-      body,
-      headers.authorization,
-      headers["x-api-key"],
-      headers["anthropic-version"],
-    ]);
+    const [ours, sdk] = server.requests.map(({ path, body }) => [path, body]);
     expect(ours).toEqual(sdk);
     expect(theirs).toMatchObject({
       reply: { content: reply.content, toolCalls: reply.toolCalls, usage: { cost: 60 } },

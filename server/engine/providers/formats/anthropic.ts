@@ -13,6 +13,7 @@ export const anthropic: WireFormat = {
   path: "/messages",
   conversationField: "messages",
   toolLoopDefaults: {},
+  // Compatible servers speak this version too, and the next one refuses `temperature`.
   headers: (apiKey) => ({ "anthropic-version": "2023-06-01", ...(apiKey && { "x-api-key": apiKey }) }),
   writeBody,
   writeMessages,
