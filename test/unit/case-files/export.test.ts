@@ -1,5 +1,5 @@
-import { read as readXlsx } from "@e965/xlsx";
 import fc from "fast-check";
+import readXlsx from "read-excel-file/node";
 import { describe, expect, it } from "vitest";
 import { type TestCaseFields, testCaseInput } from "../../../server/domain/catalog/content/input.ts";
 import { FILE_FORMATS } from "../../../server/domain/files/case-files/file-formats.ts";
@@ -135,9 +135,9 @@ it("quotes a cell that another locale's separator would split into a formula", (
   expect(Buffer.from(writeCases("a", "csv", [one({ input: "a;=1+1" })]).bytes).toString()).toContain('"a;=1+1"');
 });
 
-it("writes text into a workbook as text", () => {
-  const sheet = readXlsx(writeCases("a", "xlsx", [one({ input: "007" })]).bytes).Sheets.Proofrun;
-  expect(sheet?.C2).toMatchObject({ t: "s", v: "007" });
+it("writes text into a workbook as text", async () => {
+  const [sheet] = await readXlsx(Buffer.from(writeCases("a", "xlsx", [one({ input: "007" })]).bytes));
+  expect([sheet?.sheet, sheet?.data[1]?.[2]]).toEqual(["Proofrun", "007"]);
 });
 
 it("refuses to cut text that is too long for a workbook's cell", () => {

@@ -1,4 +1,4 @@
-import { type CellObject, utils, write } from "@e965/xlsx";
+import { strToU8, zipSync } from "fflate";
 import { testCaseInput } from "../../../server/domain/catalog/content/input.ts";
 import { type ReadCasesOptions, readCases } from "../../../server/domain/files/case-files/read-cases.ts";
 import { Refusal } from "../../../server/platform/core/errors.ts";
@@ -22,8 +22,38 @@ export function refusalOf(action: () => unknown): Refusal {
   throw new Error("It was not refused.");
 }
 
-export function workbook(sheets: Record<string, (string | number | boolean | null | CellObject)[][]>): Uint8Array {
-  const book = utils.book_new();
-  for (const [name, rows] of Object.entries(sheets)) utils.book_append_sheet(book, utils.aoa_to_sheet(rows), name);
-  return write(book, { type: "buffer", bookType: "xlsx", bookSST: true });
+type Cell = string | number | boolean | null | { t: "n" | "e"; v: number; z?: string };
+
+/** A workbook in Excel's manner, with shared strings and styles. A sheet that is a string is its rows' XML. */
+export function workbook(sheets: Record<string, Cell[][] | string>, parts: Record<string, string> = {}): Uint8Array {
+  const strings: string[] = [];
+  const formats = ["General"];
+  function content(cell: Exclude<Cell, null>): string {
+    if (typeof cell === "string")
+      return `t="s"><v>${strings.push(cell.replace(/[&<]/g, (c) => `&#${c.charCodeAt(0)};`)) - 1}`;
+    if (typeof cell !== "object") return `t="${typeof cell === "boolean" ? "b" : "n"}"><v>${Number(cell)}`;
+    return cell.t === "e" ? 't="e"><v>#N/A' : `s="${formats.push(cell.z ?? "General") - 1}"><v>${cell.v}`;
+  }
+  const cellXml = (cell: Cell, column: number, row: number) =>
+    cell === null ? "" : `<c r="${String.fromCharCode(65 + column)}${row}" ${content(cell)}</v></c>`;
+  const each = <T>(items: T[], xml: (item: T, index: number) => string) => items.map(xml).join("");
+
+  const files: Record<string, string> = {};
+  for (const [index, rows] of Object.values(sheets).entries()) {
+    const data =
+      typeof rows === "string"
+        ? rows
+        : each(rows, (cells, r) => `<row>${each(cells, (cell, c) => cellXml(cell, c, r + 1))}</row>`);
+    files[`xl/worksheets/sheet${index + 1}.xml`] =
+      `<worksheet><dimension ref="A1:A2"/><sheetData>${data}</sheetData></worksheet>`;
+  }
+  files["xl/workbook.xml"] = `<workbook>${each(Object.keys(sheets), (name) => `<sheet name="${name}"/>`)}</workbook>`;
+  files["xl/sharedStrings.xml"] = `<sst>${each(strings, (text) => `<si><t>${text}</t></si>`)}</sst>`;
+  const patterns = each(formats, (code, index) => `<numFmt numFmtId="${164 + index}" formatCode="${code}"/>`);
+  const styles = each(formats, (_, index) => `<xf numFmtId="${164 + index}"/>`);
+  files["xl/styles.xml"] = `<styleSheet><numFmts>${patterns}</numFmts><cellXfs>${styles}</cellXfs></styleSheet>`;
+  return zipSync(
+    Object.fromEntries(Object.entries({ ...files, ...parts }).map(([name, xml]) => [name, strToU8(xml)])),
+    { level: 0 },
+  );
 }

@@ -102,6 +102,43 @@ describe("values", () => {
     expect(Object.values(values ?? {})).toEqual(["007", "007", "25%", "2024-01-02", "123456789012", "0.3", "TRUE"]);
   });
 
+  it.each([
+    ["characters beyond U+FFFF", '<c t="inlineStr"><is><t>&#128512;&#x20BB7;👍</t></is></c>', "😀𠮷👍"],
+    [
+      "runs without their phonetic guide",
+      '<c t="inlineStr"><is><r><t>東</t></r><r><t>京</t></r><rPh><t>ト</t></rPh></is></c>',
+      "東京",
+    ],
+    ["a formula's result", '<x:c t="str"><x:f>A1</x:f><x:v>a_x000D_\nb</x:v></x:c>', "a\nb"],
+    ["a date in ISO 8601", '<c t="d"><v>2024-01-02T00:00:00Z</v></c>', "2024-01-02"],
+    ["an id of 16 digits", "<c><v>9007199254740993</v></c>", "9007199254740993"],
+  ])("reads %s in a workbook", (_, cell, text) => {
+    const bytes = workbook({ S: `<row><c t="str"><v>a</v></c></row><row>${cell}</row>` });
+    expect(records("a.xlsx", bytes).records).toEqual([{ row: 2, values: { a: text } }]);
+  });
+
+  it("follows a workbook's links, and knows its hidden sheets and its calendar", () => {
+    const sheets = '<sheet name="Old" state="hidden" r:id="b"/><sheet name="New" r:id="a"/>';
+    const links =
+      '<Relationship Id="a" Target="/xl/worksheets/sheet1.xml"/><Relationship Id="b" Target="worksheets/sheet2.xml"/>';
+    const bytes = workbook(
+      { New: [["a"], [{ t: "n", v: 1, z: "d mmm" }]], Old: [["a"], ["old"]] },
+      {
+        "xl/workbook.xml": `<workbook><workbookPr date1904="1"/>${sheets}</workbook>`,
+        "xl/_rels/workbook.xml.rels": `<Relationships>${links}</Relationships>`,
+      },
+    );
+    expect(records("a.xlsx", bytes).records).toEqual([{ row: 2, values: { a: "1904-01-02" } }]);
+  });
+
+  it.each([
+    ["a short row", lines("a, b, c", 'x, "y, z"', "1, 2, 3")],
+    ["a header without spaces", lines("a,b,c", 'x, "y, z"')],
+    ["rows that differ in spacing", lines("a, b, c", 'x,   "y, z", 3', "1,2,3")],
+  ])("keeps a quoted cell whole after a space, with %s", (_, content) => {
+    expect(records("a.csv", content).records[0]?.values).toMatchObject({ a: "x", b: "y, z" });
+  });
+
   it("passes over a cover sheet", () => {
     const bytes = workbook({
       Cover: [["Title", "Smoke tests"]],
@@ -162,6 +199,12 @@ describe("limits", () => {
     const zip = Buffer.from(zipSync({ "sheet.xml": new Uint8Array(1) }, { level: 0 }));
     zip.writeUInt32LE(2 ** 30, zip.indexOf("PK\x01\x02") + 24);
     expect(codeOf("a.xlsx", zip)).toBe("TOO_LARGE");
+  });
+
+  it("refuses a sheet with too many cells before parsing it", () => {
+    // Parsing would stop at the stray "<", with another code.
+    const rows = `<row>${"<c><v>1</v></c>".repeat(100)}</row>`.repeat(100);
+    expect(codeOf("a.xlsx", workbook({ S: `${rows}< ${"</v>".repeat(3_100_000)}` }))).toBe("TOO_LARGE");
   });
 
   it("reads a small sheet that claims every row and column", () => {

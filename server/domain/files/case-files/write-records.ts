@@ -1,4 +1,3 @@
-import { utils, write } from "@e965/xlsx";
 import Papa from "papaparse";
 import { Scalar, stringify } from "yaml";
 import { Refusal } from "../../../platform/core/errors.ts";
@@ -7,6 +6,7 @@ import { asText } from "../../../platform/core/json-path.ts";
 import { plainText, stringifyExact } from "../../../platform/core/long-integers.ts";
 import { escapeCell } from "./cell-escapes.ts";
 import type { FileFormat } from "./file-formats.ts";
+import { type WrittenCell, writeWorkbook } from "./formats/write-workbook.ts";
 
 export interface WrittenFile {
   fileName: string;
@@ -55,25 +55,23 @@ function tagLongInteger(_key: unknown, value: unknown): unknown {
   return Object.assign(new Scalar(BigInt(plainText(value))), { tag: "tag:yaml.org,2002:int" });
 }
 
-type Cell = string | number | null;
-
-function tableOf(records: JsonObject[], columns: string[]): Cell[][] {
+function tableOf(records: JsonObject[], columns: string[]): WrittenCell[][] {
   return [columns.map(escapeCell), ...records.map((record) => columns.map((column) => cellOf(record[column])))];
 }
 
-function cellOf(value: Json = null): Cell {
+function cellOf(value: Json = null): WrittenCell {
   if (value === null || typeof value === "number") return value;
   return escapeCell(asText(value));
 }
 
-function delimited(table: Cell[][], delimiter: string): string {
+function delimited(table: WrittenCell[][], delimiter: string): string {
   // Excel splits at its locale's separator, so an unquoted `a;=1+1` could still become a formula.
   const quotes = (cell: unknown) => typeof cell === "string" && /[,;\t]/.test(cell);
   // Without a byte-order mark, Excel does not read the file as UTF-8.
   return `\ufeff${Papa.unparse(table, { delimiter, quotes })}\r\n`;
 }
 
-function workbook(table: Cell[][]): Uint8Array {
+function workbook(table: WrittenCell[][]): Uint8Array {
   const rows = table.map((cells, row) =>
     cells.map((cell, column) => {
       if (typeof cell !== "string") return cell;
@@ -87,6 +85,5 @@ function workbook(table: Cell[][]): Uint8Array {
       );
     }),
   );
-  const book = utils.book_new(utils.aoa_to_sheet(rows, { dense: true }), "Proofrun");
-  return write(book, { type: "buffer", bookType: "xlsx", bookSST: true, compression: true });
+  return writeWorkbook(rows);
 }

@@ -20,7 +20,11 @@ export function readDelimited(text: string, options: ReadOptions): Records {
   const { delimiter, headerAt, isSpaced } = trials.reduce((best, next) => (next.merit > best.merit ? next : best));
   const { rows, brokenRow } = isSpaced
     ? splitSpaced(text, delimiter, headerAt)
-    : split(text, delimiter, MAX_FILLED_ROWS);
+    : split(
+        unpadded(text, delimiter, "", (cell) => cell.includes(delimiter) || cell.includes("\n")),
+        delimiter,
+        MAX_FILLED_ROWS,
+      );
   if (brokenRow) {
     const advice = 'A cell that starts with " must end with one, and each " inside it is written twice.';
     throw invalidAt("row", brokenRow, `Has a stray or unclosed double quote. ${advice}`);
@@ -42,14 +46,24 @@ function trial(text: string, delimiter: string, options: ReadOptions) {
 
 /** Typed files have `a, b` and `a, "b"`. The space is part of the delimiter if every row agrees, and padding if not. */
 function splitSpaced(text: string, delimiter: string, headerAt: number): Split {
-  const even = split(text, `${delimiter} `, MAX_FILLED_ROWS);
+  const even = split(unpadded(text, delimiter, " "), `${delimiter} `, MAX_FILLED_ROWS);
   const widths = new Set(even.rows.slice(headerAt).map(({ cells }) => cells.length));
   if (!even.brokenRow && widths.size === 1) return even;
-  const { rows, brokenRow } = split(text, delimiter, MAX_FILLED_ROWS);
+  const { rows, brokenRow } = split(unpadded(text, delimiter, ""), delimiter, MAX_FILLED_ROWS);
   return {
     rows: rows.map(({ row, cells }) => ({ row, cells: cells.map((cell) => cell.replace(/^ /, "")) })),
     brokenRow,
   };
+}
+
+/**
+ * A quote opens a cell only straight after the delimiter, so `a, "b, c"` would be split inside the quotes. This puts
+ * `padding` in place of the spaces before each quoted cell that `needsIt`.
+ */
+function unpadded(text: string, delimiter: string, padding: string, needsIt = (_cell: string) => true): string {
+  if (!text.includes(' "')) return text;
+  const quotedCell = new RegExp(`(?<=^|${delimiter})( *)("[^"]*(?:""[^"]*)*")(?= *(?:${delimiter}|$))`, "gm");
+  return text.replace(quotedCell, (whole, spaces, cell) => (spaces && needsIt(cell) ? padding + cell : whole));
 }
 
 /** Up to `limit` filled rows, ending before the first one whose quotes do not pair up. */
