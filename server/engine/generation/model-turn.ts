@@ -2,6 +2,7 @@ import { Fault } from "../../platform/core/fault.ts";
 import type { Json } from "../../platform/core/json.ts";
 import { addUsage } from "../../platform/core/usage.ts";
 import { parseJson } from "../../platform/outbound/parse-json.ts";
+import type { AssistantMessage } from "../providers/formats/types.ts";
 import { splitReasoning } from "../providers/reasoning.ts";
 import { hasToolCallAsText, toolCallAsText } from "../providers/text-calls.ts";
 import { namesOf } from "../providers/tool-names.ts";
@@ -68,14 +69,21 @@ export function argumentsOf(call: ChatToolCall): Json | undefined {
   return call.arguments.trim() ? parseJson(call.arguments) : {};
 }
 
-/** The turn and the result of each of its calls, as messages for the next request. */
-export function withResults({ content, toolCalls, native }: Turn, results: string[]): ChatMessage[] {
+/** A reply as a message for the next request. */
+export function assistantTurn({ content, toolCalls, native }: Omit<Turn, "reasoned">): AssistantMessage {
   // Servers parse the arguments in earlier messages, and refuse the request if they cannot.
   const calls = toolCalls.map((call) =>
     parseJson(call.arguments) === undefined ? { ...call, arguments: "{}" } : call,
   );
+  return { role: "assistant", content, toolCalls: calls, native };
+}
+
+/** The turn and the result of each of its calls, as messages for the next request. */
+export function withResults(turn: Turn, results: string[]): ChatMessage[] {
   return [
-    { role: "assistant", content, toolCalls: calls, native },
-    ...calls.map(({ id }, index): ChatMessage => ({ role: "tool", toolCallId: id, content: results[index] ?? "" })),
+    assistantTurn(turn),
+    ...turn.toolCalls.map(
+      ({ id }, index): ChatMessage => ({ role: "tool", toolCallId: id, content: results[index] ?? "" }),
+    ),
   ];
 }

@@ -93,7 +93,7 @@ function failedConnection(error: unknown): Outcome<never> {
 }
 
 /** People often paste the whole URL of an endpoint as the base URL. */
-function urlOf({ baseUrl, query }: ModelSettings, path: string): string {
+export function urlOf({ baseUrl, query }: Pick<ModelSettings, "baseUrl" | "query">, path: string): string {
   const base = baseUrl.replace(/(?:\/(?:chat\/completions|responses|messages|embeddings))?\/?$/, "");
   const search = new URLSearchParams(query).toString().replaceAll("+", "%20");
   return search ? `${base}${path}?${search}` : base + path;

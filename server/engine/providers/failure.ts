@@ -102,7 +102,12 @@ function failureOf(httpStatus: number, body: Json | undefined): Failure {
   };
 }
 
-export function faultOf(failure: Failure, model: ModelSettings, credentials: Credentials, attempts: number): Fault {
+export function faultOf(
+  failure: Failure,
+  model: Pick<ModelSettings, "name" | "baseUrl">,
+  credentials: Credentials,
+  attempts: number,
+): Fault {
   const [usually, advice] = EXPLANATIONS[failure.code];
   const happened = failure.isLasting ? "was not called" : usually;
   const details = [failure.status && `HTTP ${failure.status}`, excerpt(failure.said, credentials)].filter(Boolean);

@@ -28,8 +28,10 @@ export type OpenGuard = (options: GuardOptions) => Promise<Guard>;
 export interface Guard {
   /** The whole environment of the process: the one given, with the proxy's address and a placeholder for each key. */
   environment: NodeJS.ProcessEnv;
-  /** Attributes all traffic to one case, until the session ends. Outside a session every request is refused. */
+  /** Attributes all traffic to one case, until the session ends. Outside a session no model is asked for a reply. */
   begin(prompt: Prompt): GuardSession;
+  /** Whether the agent has gone on working after a case. Such a process must not be given another. */
+  hasLeftovers(): boolean;
   close(): Promise<void>;
 }
 

@@ -1,0 +1,69 @@
+import { wholeBody } from "../../engine/providers/formats/index.ts";
+import type { Prices, Problem, WireReply } from "../../engine/providers/formats/types.ts";
+import type { JsonObject } from "../../platform/core/json.ts";
+import { stringifyExact } from "../../platform/core/long-integers.ts";
+import type { Usage } from "../../platform/core/usage.ts";
+import { type Allows, quoted, stopped } from "./allowed.ts";
+import type { Dialect, Sighting } from "./dialects/types.ts";
+import { documentsIn } from "./documents.ts";
+
+/** A model's reply, as it came and as the format's reader takes it. */
+export interface HeldReply extends WireReply {
+  text: string;
+  isStream: boolean;
+  body: JsonObject;
+}
+
+export type Held = { reply: HeldReply; usage: Usage; problem?: undefined } | { problem: Problem; usage?: Usage };
+
+/** Reads the text of a 200. */
+export function hold(text: string, { format }: Dialect, prices: Prices): Held {
+  const whole = wholeBody(format, text);
+  if (whole.problem) return whole;
+  const { body } = whole;
+  const usage = format.readUsage(body, prices);
+  // Anthropic pauses a long turn of its own tools, and it is for the agent to ask it to go on.
+  const reading = format.readReply(body.stop_reason === "pause_turn" ? { ...body, stop_reason: null } : body, prices);
+  if (reading.problem) return { problem: reading.problem, usage };
+  return { reply: { ...reading.reply, text, isStream: !text.trimStart().startsWith("{"), body }, usage };
+}
+
+/**
+ * Stops the case unless all that a client could act on is either one of the reply's `toolCalls` or allowed. A call
+ * that is hidden from the reader would otherwise run, or at best be missing from the record.
+ */
+export function requireUnderstood(reply: HeldReply, dialect: Dialect, allows: Allows): JsonObject[] {
+  const documents = documentsIn(reply.text, reply.isStream);
+  if (!documents) throw notUnderstood("a repeated JSON key, or a line that is no part of an event");
+  for (const sighting of documents.flatMap(dialect.sightingsIn)) {
+    if (sighting.kind === "unguardable") throw notUnderstood(sighting.what);
+    if (sighting.kind === "function" && !isAmong(sighting, reply)) {
+      throw notUnderstood("a call on which its parts disagree");
+    }
+    if (sighting.kind === "other" && !allows(sighting.name)) {
+      throw stopped(
+        `The model's reply holds ${quoted([sighting.name])}, which is not text or a function call, so the agent was not given it. If the agent may act on it, add it to \`allowTools\`.`,
+      );
+    }
+  }
+  return documents;
+}
+
+/** The text that the agent gets. It is the provider's own unless a call is withheld or clients might misread it. */
+export function release(reply: HeldReply, documents: JsonObject[], dialect: Dialect, allows: Allows): string {
+  if (reply.toolCalls.every(({ name }) => allows(name)) && !dialect.joinsAmbiguously?.(documents)) return reply.text;
+  const body = dialect.withOnly(reply.body, allows);
+  const isClean = (sighting: Sighting) => sighting.kind !== "unguardable" && allows(sighting.name);
+  if (!dialect.sightingsIn(body).every(isClean)) throw notUnderstood("a call that cannot be taken out of it");
+  return reply.isStream ? dialect.writeStream(body) : stringifyExact(body);
+}
+
+function isAmong({ id, name }: { id: string; name: string }, { toolCalls }: HeldReply): boolean {
+  return toolCalls.some((call) => (!id || id === call.id) && (!name || name === call.name));
+}
+
+function notUnderstood(what: string): Error {
+  return stopped(
+    `The model's reply holds ${what}, so the guard cannot tell what the agent would do with it, and kept it back. Check the model's server, or any gateway in front of it.`,
+  );
+}
