@@ -66,7 +66,7 @@ export async function startAgentProcess(spec: ProcessSpec): Promise<AgentProcess
       const outcome = { ...outcomeOf(result, traffic), latencyMs, log: await program.takeLog() };
       return { outcome, modelCalls: traffic?.modelCalls ?? 0 };
     },
-    isAlive: program.isAlive,
+    isAlive: () => program.isAlive() && !guard?.hasLeftovers(),
     async stop() {
       await program.stop();
       await guard?.close();
