@@ -58,8 +58,10 @@ function continues(field: string, entry: JsonObject, piece: JsonObject): boolean
   if (field === "reasoning_details") return entry.type === piece.type && piece.type !== "reasoning.encrypted";
   if (field !== "tool_calls") return false;
   // Gemini gives every call the same index, or none, so only a new id or a second name shows that another has begun.
+  const [name, nameSoFar] = [objectIn(piece.function).name, objectIn(entry.function).name];
+  if (name && nameSoFar && name !== nameSoFar) return false;
   if (piece.id) return piece.id === entry.id || !entry.id;
-  return !(objectIn(piece.function).name && objectIn(entry.function).name && /}\s*$/.test(argumentsSoFar(entry)));
+  return !(name && nameSoFar && /}\s*$/.test(argumentsSoFar(entry)));
 }
 
 function argumentsSoFar(call: JsonObject): string {
