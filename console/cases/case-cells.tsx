@@ -1,4 +1,4 @@
-import { Group, Text, UnstyledButton } from "@mantine/core";
+import { Badge, Group, Text, Tooltip, UnstyledButton } from "@mantine/core";
 import { IconChevronDown, IconChevronRight } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { mutate } from "../api/client.ts";
@@ -7,6 +7,7 @@ import { graphql } from "../generated/index.ts";
 import { StaleBadge } from "../results/stale-badge.tsx";
 import { StartRun } from "../runs/start-run.tsx";
 import { ActionButton, confirm, MoreMenu } from "../ui/actions.tsx";
+import { count } from "../ui/format.ts";
 import { Status, Tag } from "../ui/status.tsx";
 import { useSearch } from "../ui/use-search.ts";
 import { UpdateCase } from "./case-editor.tsx";
@@ -45,11 +46,18 @@ export function CaseTitle({ id, name, input, tags, enabled, mustPass }: Row): Re
   );
 }
 
-export function LatestResult({ latestCaseRun }: Row): ReactNode {
+export function LatestResult({ latestCaseRun, warnings }: Row): ReactNode {
   return (
     <Group gap={4} wrap="nowrap">
       <Status status={latestCaseRun?.status ?? "NEVER_RUN"} />
       <StaleBadge reason={latestCaseRun?.staleReason} />
+      {warnings.length > 0 && (
+        <Tooltip multiline maw={420} label={warnings.map(({ message }) => message).join(" ")}>
+          <Badge color="yellow" tabIndex={0}>
+            {count(warnings.length, "warning")}
+          </Badge>
+        </Tooltip>
+      )}
     </Group>
   );
 }

@@ -1,4 +1,4 @@
-import { Drawer } from "@mantine/core";
+import { Drawer, Stack } from "@mantine/core";
 import type { ReactNode } from "react";
 import { mutate } from "../api/client.ts";
 import { withoutPrefix } from "../api/errors.ts";
@@ -11,11 +11,12 @@ import { graphql } from "../generated/index.ts";
 import { useDefaultCaseModel } from "../settings/testing-tab.tsx";
 import { Loaded, Placeholder } from "../ui/loaded.tsx";
 import { useSearch } from "../ui/use-search.ts";
+import { Warnings } from "../ui/warnings.tsx";
 import { CaseFields } from "./case-fields.tsx";
 import type { Owner } from "./owner.ts";
 
 const EditedCase = graphql(`
-  query EditedCase($id: ID!) { testCase(id: $id) { ...Content judgeModelId metadata enabled } }
+  query EditedCase($id: ID!) { testCase(id: $id) { ...Content judgeModelId metadata enabled warnings { message } } }
 `);
 const CreateCase = graphql(`
   mutation CreateCase($input: CreateTestCasesInput!) { createTestCases(input: $input) { id } }
@@ -65,7 +66,12 @@ function StoredCase({ id, ...props }: Props & { id: string }): ReactNode {
   const update = (input: TestCaseInput) => mutate(UpdateCase, { id, input });
   return (
     <Loaded from={query}>
-      {({ testCase }) => <CaseForm {...props} values={valuesOf(testCase)} submit="Save" save={update} />}
+      {({ testCase: { warnings, ...stored } }) => (
+        <Stack>
+          <Warnings warnings={warnings} />
+          <CaseForm {...props} values={valuesOf(stored)} submit="Save" save={update} />
+        </Stack>
+      )}
     </Loaded>
   );
 }
@@ -83,7 +89,12 @@ function CaseForm(
   );
 }
 
-function valuesOf({ variables, toolResults, metadata, ...fields }: EditedCaseQuery["testCase"]): TestCaseInput {
+function valuesOf({
+  variables,
+  toolResults,
+  metadata,
+  ...fields
+}: Omit<EditedCaseQuery["testCase"], "warnings">): TestCaseInput {
   return {
     ...fields,
     variables: unlessEmpty(variables),

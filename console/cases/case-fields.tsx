@@ -18,8 +18,10 @@ import { ModelField } from "../forms/pickers.tsx";
 import type { ExpectedToolCallInput } from "../generated/graphql.ts";
 import { MetricsField } from "../metrics/metrics-field.tsx";
 import { Disclosure } from "../ui/labelled.tsx";
+import { useExpectedMetrics } from "./use-expected-metrics.ts";
 
 export function CaseFields({ isInSuite, tools }: { isInSuite: boolean; tools: string[] }): ReactNode {
+  useExpectedMetrics(isInSuite);
   return (
     <>
       <TextField path="name" label="Test Name" withAsterisk />

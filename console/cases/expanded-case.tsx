@@ -11,6 +11,7 @@ import { RowTitle } from "../ui/links.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { Status } from "../ui/status.tsx";
 import { Time } from "../ui/time.tsx";
+import { Warnings } from "../ui/warnings.tsx";
 import { CaseContent } from "./case-content.tsx";
 
 const HISTORY_STEP = 20;
@@ -19,6 +20,8 @@ const Expanded = graphql(`
   query ExpandedCase($id: ID!, $history: Int!) {
     testCase(id: $id) {
       ...Content
+      warnings { message }
+      evidence { warnings { message } }
       latestCaseRun { ...Result }
       caseRuns(first: $history) {
         totalCount
@@ -32,8 +35,9 @@ export function ExpandedCase({ id }: { id: string }): ReactNode {
   const [history, setHistory] = useState(HISTORY_STEP);
   return (
     <Loaded from={useData(Expanded, { id, history })}>
-      {({ testCase: { latestCaseRun: latest, caseRuns, ...content } }) => (
+      {({ testCase: { latestCaseRun: latest, caseRuns, warnings, evidence, ...content } }) => (
         <Stack>
+          <Warnings warnings={[...warnings, ...(evidence?.warnings ?? [])]} />
           <CaseContent content={content} />
           <Divider />
           <Group gap="xs">

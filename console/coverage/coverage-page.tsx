@@ -3,7 +3,7 @@ import { mutate } from "../api/client.ts";
 import { usePolling } from "../api/follow.ts";
 import { useData } from "../api/use-data.ts";
 import { ProjectFilter } from "../forms/pickers.tsx";
-import type { CoverageQuery, CoverageStatus, SuiteRowFragment } from "../generated/graphql.ts";
+import type { CoverageQuery, CoverageStatus, WarnedFragment } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { RecentRuns } from "../runs/run-list.tsx";
 import { SuiteTable } from "../suites/suite-table.tsx";
@@ -17,6 +17,7 @@ import { Empty, Loaded } from "../ui/loaded.tsx";
 import { Page, Section } from "../ui/page.tsx";
 import { Status } from "../ui/status.tsx";
 import { useSearch } from "../ui/use-search.ts";
+import { Warnings } from "../ui/warnings.tsx";
 import { describeEvidence, EvidenceBar } from "./evidence.tsx";
 import { FirstSteps } from "./first-steps.tsx";
 
@@ -24,15 +25,17 @@ const Coverage = graphql(`
   query Coverage($projectId: ID) {
     coverage(projectId: $projectId) {
       summary { passing failing stale neverRun noCases }
-      targets { status cases { ...Evidence } target { id name kind risk isolation project { name } } }
+      targets { status cases { ...Evidence } warnings { ...Warned } target { id name kind risk isolation project { name } } }
     }
-    suites(status: ACTIVE) { nodes { ...SuiteRow target { projectId } } }
+    suites(status: ACTIVE) { nodes { ...SuiteRow target { projectId } evidence { warnings { ...Warned } } } }
     runs(first: 1) { nodes { id } }
   }
 `);
 const RerunStale = graphql(`
   mutation RerunStale($projectId: ID) { rerunStale(projectId: $projectId, includeFailing: true) { id } }
 `);
+
+type Suite = CoverageQuery["suites"]["nodes"][number];
 
 const MOST_URGENT_FIRST: CoverageStatus[] = ["FAILING", "STALE", "NEVER_RUN", "NO_CASES", "PASSING"];
 
@@ -106,18 +109,24 @@ function Targets({ summary, targets }: CoverageQuery["coverage"]): ReactNode {
             { title: "Cases", from: "sm", cell: ({ cases }) => <EvidenceBar cases={cases} /> },
           ]}
         />
+        <Warnings warnings={targets.flatMap(({ target, warnings }) => about(target.name, warnings))} />
         <UnseenDeploys isolation={targets.find(({ target }) => target.isolation === "COOPERATIVE")?.target.isolation} />
       </Section>
     </>
   );
 }
 
-function Suites({ suites }: { suites: SuiteRowFragment[] }): ReactNode {
+function Suites({ suites }: { suites: Suite[] }): ReactNode {
   if (suites.length === 0) return null;
-  const isFine = ({ evidence }: SuiteRowFragment) => Number(evidence.standing === "PASSING");
+  const isFine = ({ evidence }: Suite) => Number(evidence.standing === "PASSING");
   return (
     <Section title="Suites" about="By their newest run of the live version.">
       <SuiteTable suites={suites.toSorted((a, b) => isFine(a) - isFine(b))} />
+      <Warnings warnings={suites.flatMap(({ name, evidence }) => about(name, evidence.warnings))} />
     </Section>
   );
+}
+
+function about(name: string, warnings: WarnedFragment[]): WarnedFragment[] {
+  return warnings.map((warning) => ({ ...warning, message: `"${name}": ${warning.message}` }));
 }

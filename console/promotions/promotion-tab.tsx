@@ -14,6 +14,7 @@ import { Empty, Loaded } from "../ui/loaded.tsx";
 import { Section } from "../ui/page.tsx";
 import { Status } from "../ui/status.tsx";
 import { usePathId, useSearch } from "../ui/use-search.ts";
+import { Warnings } from "../ui/warnings.tsx";
 import { PromotionHistory } from "./history.tsx";
 
 const Destinations = graphql(`
@@ -25,6 +26,7 @@ const Preview = graphql(`
   query PromotionPreview($targetId: ID!, $projectId: ID!) {
     promotionPreview(targetId: $targetId, projectId: $projectId) {
       allowed
+      warnings { ...Warned }
       blockers { message suiteId target { id } }
       targets { gated target { id name risk } copy { id } evidence { status cases { ...Evidence } } }
     }
@@ -95,6 +97,7 @@ function Gate(move: { targetId: string; projectId: string }): ReactNode {
       {({ promotionPreview: preview }) => (
         <>
           {preview.allowed ? <Alert color="green" title="Nothing is in the way" /> : <Blockers {...preview} />}
+          <Warnings warnings={preview.warnings} />
           <DataTable
             rows={preview.targets}
             keyOf={({ target }) => target.id}

@@ -12,6 +12,7 @@ import { Page } from "../ui/page.tsx";
 import { Status } from "../ui/status.tsx";
 import { Time } from "../ui/time.tsx";
 import { usePathId } from "../ui/use-search.ts";
+import { Warnings } from "../ui/warnings.tsx";
 import { CaseRunList } from "./case-runs.tsx";
 import { RunActions } from "./run-actions.tsx";
 import { RunBar } from "./run-bar.tsx";
@@ -23,7 +24,7 @@ const Run = graphql(`
   query Run($id: ID!) {
     run(id: $id) {
  ...RunRow trials passThreshold isolation waitingReason awaitedAgents { name revision } finishedAt suite { id name } sourceRun { id }
- summary { ...Summary } }
+ summary { ...Summary } warnings { ...Warned } }
   }
 `);
 
@@ -55,6 +56,7 @@ export function RunPage(): ReactNode {
               )}
             </Alert>
           )}
+          <Warnings warnings={run.warnings} />
           <Stack gap="xs">
             {run.status === "RUNNING" && <RunBar counts={run.counts} />}
             <RunFigures {...run} />

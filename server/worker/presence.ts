@@ -1,5 +1,6 @@
 import { v7 as uuid } from "uuid";
 import type { App } from "../domain/app.ts";
+import { installedPlugins } from "../domain/results/runs/plugins.ts";
 import type { Running } from "../platform/core/running.ts";
 import { holdSession } from "../platform/db/session.ts";
 
@@ -19,9 +20,9 @@ export async function announcePresence(app: App): Promise<Presence> {
   const workerId = uuid();
   const poolIds = new Set<string>();
   const heartbeat = () => ({
-    text: `insert into workers (id, pool_ids, heartbeat_at) values ($1, $2, now())
+    text: `insert into workers (id, pool_ids, plugins, heartbeat_at) values ($1, $2, $3, now())
            on conflict (id) do update set pool_ids = excluded.pool_ids, heartbeat_at = excluded.heartbeat_at`,
-    values: [workerId, [...poolIds]],
+    values: [workerId, [...poolIds], JSON.stringify(installedPlugins(app.metrics))],
   });
   const session = await holdSession(app.databaseUrl, {
     async setUp(client) {

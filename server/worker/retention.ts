@@ -1,6 +1,6 @@
 import type { App } from "../domain/app.ts";
 import { liveFingerprints } from "../domain/catalog/targets/fingerprint.ts";
-import { expiryCutoff } from "../domain/gates/coverage/freshness.ts";
+import { decidesAStanding } from "../domain/gates/coverage/relied-on.ts";
 import { Prisma } from "../platform/db/client.ts";
 
 /** Deletes what is older than `days`, apart from the runs that something relies on. Returns how many runs it deleted. */
@@ -17,7 +17,7 @@ export async function applyRetention(app: App, days: number, stopping?: AbortSig
       id,
       targets.map((target) => target.id),
     );
-    const spare = Prisma.sql`not (${reliedOn([...live.values()], expiryCutoff(app.now()))})`;
+    const spare = Prisma.sql`not (${reliedOn([...live.values()], app.now())})`;
     const old = await prisma.run.findMany({
       where: { workspaceId: id, finishedAt: { lt: cutoff } },
       select: { id: true },
@@ -40,19 +40,10 @@ function deleteRunIf({ prisma }: App, id: string, condition: Prisma.Sql): Promis
   });
 }
 
-/**
- * Whether a gate, a review, a canary or a case's latest result needs a row of `runs`. Evidence for a version that is not
- * live is needed until it expires, because undoing an edit makes it count again.
- */
-function reliedOn(liveFingerprints: string[], expiredAt: Date): Prisma.Sql {
+/** Whether a gate, a review, a canary or a case's latest result needs a row of `runs`. */
+function reliedOn(liveFingerprints: string[], now: Date): Prisma.Sql {
   return Prisma.sql`
-    (target_fingerprint = any(${liveFingerprints}::text[]) or finished_at > ${expiredAt}::timestamptz) and (
-      exists (select from evidence where run_id = runs.id)
-      or suite_fingerprint is not null and status <> 'CANCELLED' and not exists (
-        select from runs later
-        where (later.suite_id, later.suite_fingerprint, later.target_fingerprint)
-            = (runs.suite_id, runs.suite_fingerprint, runs.target_fingerprint)
-          and later.status in ('PASSED', 'FAILED', 'ERRORED') and (later.origin_at, later.id) > (runs.origin_at, runs.id)))
+    ${decidesAStanding(liveFingerprints, now)}
     or exists (
       select from canaries join candidates on candidates.id = candidate_id
       where is_current and (baseline_run_id = runs.id or candidate_run_id = runs.id))

@@ -1,6 +1,6 @@
 import type { App } from "../domain/app.ts";
 import { finishRun } from "../domain/lifecycle/runs/finish.ts";
-import { expireOverdueRuns } from "../domain/lifecycle/runs/stop.ts";
+import { expireOverdueRuns, expireUnservedRuns } from "../domain/lifecycle/runs/stop.ts";
 import { openLanes } from "../domain/results/runs/lane.ts";
 import { topicsOfRun } from "../domain/results/runs/runs.ts";
 import { repeat } from "../platform/core/repeat.ts";
@@ -26,6 +26,7 @@ export function startUpkeep(app: App): Running {
     reopenLanes,
     runnerUpkeep(app),
     expireOverdueRuns,
+    expireUnservedRuns(),
     finishCompleteRuns,
   ];
   return repeat(

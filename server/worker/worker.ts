@@ -25,7 +25,7 @@ export async function startWorker(shared: App): Promise<Running> {
     startJobPool(app, presence, {
       tasks: { drain_lane: (payload) => lanes.drain((payload as Jobs["drain_lane"]).lane) },
       concurrency: LANES_AT_ONCE,
-      declinedFlags: lanes.names,
+      declinedFlags: lanes.declined,
     }),
     startJobPool(app, presence, { tasks: choreTasks(app), concurrency: CHORES_AT_ONCE }),
   ];

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { applyRetention } from "../../server/worker/retention.ts";
 import type { Api } from "../support/api.ts";
@@ -68,6 +69,53 @@ test("a suite's failing evidence is kept, so that an older pass cannot take its 
     suiteId,
   });
   expect(suite.evidence.standing).toBe("FAILED");
+});
+
+test("retention changes no standing, whatever was run, reviewed and edited", async () => {
+  const step = fc.record({
+    of: fc.constantFrom("suite", "suite", "suite's case", "target"),
+    passes: fc.boolean(),
+    trials: fc.constantFrom(1, 3),
+    isReviewed: fc.boolean(),
+    revision: fc.constantFrom(null, null, null, "first", "second"),
+  });
+  const run = (passes: boolean, trials: number, isReviewed = false) => ({
+    of: "suite",
+    passes,
+    trials,
+    isReviewed,
+    revision: null,
+  });
+  const hiddenFailure = [run(true, 3, true), run(false, 3), run(false, 1)];
+  const forgottenChange = [run(true, 3), { ...run(true, 1), of: "suite's case", revision: "second" }];
+
+  const property = fc.asyncProperty(fc.array(step, { minLength: 2, maxLength: 5 }), async (steps) => {
+    const { api, agent } = await testedAgent();
+    const suiteId = await create(api, "Suite", { name: "Gate", targetId: agent.id, trials: 3 });
+    const [testCaseId] = await addCases(api, { suiteId });
+    const subjects = { suite: { suiteId }, "suite's case": { testCaseId }, target: { targetId: agent.id } };
+    for (const { of, passes, trials, isReviewed, revision } of steps) {
+      if (revision) await update(api, "Agent", agent.id, { revision });
+      agent.script(() => (passes ? "OK" : "No"));
+      const { caseRuns } = await runToEnd(api, { ...subjects[of], trials });
+      if (isReviewed) await create(api, "Review", { caseRunId: caseRuns[0].id, passed: true });
+    }
+    const counts = "testCounts { passing failing neverRun }";
+    const evidence = "evidence { standing run { id } }";
+    const standings = `{ suites { nodes { ${evidence} ${counts} target { ${counts} testCases { nodes { ${evidence} } } } } } }`;
+    for (const days of [40, 60]) {
+      server.travel({ days });
+      const before = await api.graphql(standings);
+      await applyRetention(server.app, 30);
+      expect(await api.graphql(standings)).toEqual(before);
+    }
+  });
+  await fc.assert(property, {
+    seed: 13,
+    numRuns: 8,
+    examples: [[hiddenFailure], [forgottenChange]],
+    endOnFailure: true,
+  });
 });
 
 test("a worker applies PROOFRUN_RETENTION_DAYS as it starts", async () => {

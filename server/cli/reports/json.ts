@@ -7,6 +7,7 @@ export function jsonReport({ outcome, run, comparison, caseRuns }: Report): stri
   const report = {
     ...outcome,
     exitCode: EXIT_CODES[outcome.verdict],
+    warnings: run.warnings,
     run,
     comparison: comparison && { ...comparison, ...cases },
     caseRuns,

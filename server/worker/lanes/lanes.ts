@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { App } from "../../domain/app.ts";
-import { inviteWorker, widthOf } from "../../domain/results/runs/lane.ts";
+import { canServe, inviteWorker, widthOf } from "../../domain/results/runs/lane.ts";
+import { installedPlugins } from "../../domain/results/runs/plugins.ts";
 import { Wakeup } from "../../platform/core/wakeup.ts";
 import type { CaseRunner } from "../case-runs/case-runner.ts";
 import { type Claim, claimCaseRuns } from "../case-runs/claim.ts";
@@ -9,8 +10,8 @@ import { type LaneLoad, roomFor } from "./fair-share.ts";
 export interface Lanes {
   /** Works on a lane until it is empty or `close` is called, and until all that it started has been stored. */
   drain(name: string): Promise<void>;
-  /** The lanes that this worker is on. */
-  names(): string[];
+  /** The lanes to leave to other workers: those that this one is on, and those that it lacks the plugins for. */
+  declined(): string[];
   /** The claims that it is working on. */
   claims(): Claim[];
   close(): void;
@@ -29,6 +30,7 @@ const RECHECK_MS = 1000;
 
 export function createLanes(app: App, workerId: string, runner: CaseRunner): Lanes {
   const lanes = new Map<string, Lane>();
+  const unservable = new Set<string>();
   let closed = false;
 
   function wakeAll(): void {
@@ -89,6 +91,13 @@ export function createLanes(app: App, workerId: string, runner: CaseRunner): Lan
 
   return {
     async drain(name) {
+      const isServable = await canServe(app.prisma, name, installedPlugins(app.metrics));
+      if (isServable === false) {
+        app.log.warn({ lane: name }, "Left a run to other workers: it needs other plugins, or other versions of them");
+        unservable.add(name);
+        await inviteWorker(app.prisma, name);
+      }
+      if (!isServable) return;
       const present = lanes.get(name);
       if (present) return notifyOfWork(present);
       const lane: Lane = {
@@ -111,7 +120,7 @@ export function createLanes(app: App, workerId: string, runner: CaseRunner): Lan
         wakeAll();
       }
     },
-    names: () => [...lanes.keys()],
+    declined: () => [...lanes.keys(), ...unservable],
     claims: () => [...lanes.values()].flatMap(({ unstored }) => [...unstored.keys()]),
     close() {
       closed = true;

@@ -5,12 +5,14 @@ import {
   getCoverage,
   type TargetCoverage as TargetCoverageValue,
 } from "../../../domain/gates/coverage/coverage.ts";
+import { caseFlags, targetFlags } from "../../../domain/gates/coverage/flags.ts";
 import { rerunStale } from "../../../domain/gates/coverage/rerun.ts";
 import { inBatches } from "../batch.ts";
 import { builder, type EnumType, enumType, type ObjectType } from "../builder.ts";
 import { TestCase } from "./cases.ts";
 import { Run } from "./runs.ts";
 import { Target } from "./targets.ts";
+import { ABOUT_FLAGS, RunWarning } from "./warnings.ts";
 
 type Counts = TargetCoverageValue["cases"];
 
@@ -41,11 +43,19 @@ const REVISION_NOTE = "A deploy behind a URL counts as a change only if the targ
 
 const CaseStanding = enumType("CaseStanding", "What a case says about its target's live version.", STANDINGS);
 
+const flagsOfCase = inBatches(caseFlags);
+const flagsOfTarget = inBatches(targetFlags);
+
 const CaseEvidence = builder.objectRef<CaseEvidenceValue>("CaseEvidence").implement({
   description: `The newest finished run of today's case on today's target. ${REVISION_NOTE}`,
   fields: (t) => ({
     standing: t.expose("standing", { type: CaseStanding, description: "What it comes to." }),
     run: t.expose("run", { type: Run, nullable: true, description: "The run that is the evidence, if there is one." }),
+    warnings: t.field({
+      type: [RunWarning],
+      description: ABOUT_FLAGS,
+      resolve: ({ testCase }, _, context) => flagsOfCase(context, testCase),
+    }),
   }),
 });
 
@@ -68,6 +78,11 @@ const TargetCoverage = builder.objectRef<TargetCoverageValue>("TargetCoverage").
     target: t.expose("target", { type: Target, description: "The target." }),
     status: t.expose("status", { type: CoverageStatus, description: "The first that applies." }),
     cases: t.expose("cases", { type: EvidenceCounts, description: "The cases behind that status." }),
+    warnings: t.field({
+      type: [RunWarning],
+      description: ABOUT_FLAGS,
+      resolve: ({ target }, _, context) => flagsOfTarget(context, target),
+    }),
   }),
 });
 

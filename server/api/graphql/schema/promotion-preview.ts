@@ -1,3 +1,4 @@
+import { promotionFlags } from "../../../domain/gates/coverage/flags.ts";
 import type { Blocker, BlockerReason } from "../../../domain/gates/promotions/gate.ts";
 import {
   type PlannedCopy,
@@ -9,6 +10,7 @@ import { builder, enumType, type ObjectType } from "../builder.ts";
 import { CoverageStatus, EvidenceCounts } from "./coverage.ts";
 import { SuiteStanding } from "./suites.ts";
 import { Target } from "./targets.ts";
+import { ABOUT_FLAGS, RunWarning } from "./warnings.ts";
 
 export const ABOUT_GATED =
   "Whether it needs current, passing tests: its risk or its copy's is high, critical or unclassified.";
@@ -74,6 +76,15 @@ const PromotionPreview = builder.objectRef<PreviewValue>("PromotionPreview").imp
   fields: (t) => ({
     allowed: t.boolean({ description: "Whether the gate is open.", resolve: ({ blockers }) => blockers.length === 0 }),
     blockers: t.expose("blockers", { type: [PromotionBlocker], description: "All that is in the way." }),
+    warnings: t.field({
+      type: [RunWarning],
+      description: ABOUT_FLAGS,
+      resolve: ({ targets }, _, { caller }) =>
+        promotionFlags(
+          caller,
+          targets.map(({ target }) => target),
+        ),
+    }),
     targets: t.expose("targets", {
       type: [PromotionPreviewTarget],
       description: "The targets that it depends on, the innermost first, and then the target itself.",

@@ -36,7 +36,7 @@ export const RunTrigger: EnumType<RunTriggerValue> = enumType("RunTrigger", "Wha
 });
 
 const WaitingReason = enumType("WaitingReason", "Why a run is making no progress.", {
-  NO_WORKER: "No worker is running.",
+  NO_WORKER: "No worker is running, or none has the versions of the plugins that the run was planned with.",
   NO_RUNNER: "An agent in code has no runner at its revision. `awaitedAgents` says which.",
   RATE_LIMITED: "A model has asked for a pause.",
   MODEL_UNAVAILABLE: "A model's server is failing or cannot be reached, and will be tried again.",

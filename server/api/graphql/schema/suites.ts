@@ -3,6 +3,7 @@ import { gradingOf } from "../../../domain/catalog/content/grading.ts";
 import { ABOUT_SUITE } from "../../../domain/catalog/suites/about.ts";
 import { type DeletionImpact, deletionImpacts } from "../../../domain/catalog/suites/delete.ts";
 import { followSuite, getSuite, listSuites, statusOf } from "../../../domain/catalog/suites/suites.ts";
+import { suiteFlags } from "../../../domain/gates/coverage/flags.ts";
 import {
   type SuiteEvidence as SuiteEvidenceValue,
   suiteEvidence,
@@ -17,6 +18,7 @@ import { ownsCases, TestCase } from "./cases.ts";
 import { MetricChoice } from "./metrics.ts";
 import { Run, RunConnection, RunStatus } from "./runs.ts";
 import { Target } from "./targets.ts";
+import { ABOUT_FLAGS, RunWarning } from "./warnings.ts";
 
 export const RubricType: EnumType<RubricTypeValue> = enumType("RubricType", "How a suite grades its cases.", {
   COMPOSITE:
@@ -45,12 +47,19 @@ export const SuiteStanding: EnumType<SuiteEvidenceValue["standing"]> = enumType(
   },
 );
 
+const flagsOf = inBatches(suiteFlags);
+
 const SuiteEvidence = builder.objectRef<SuiteEvidenceValue>("SuiteEvidence").implement({
   description: "A suite's newest finished run of today's cases on today's target, held against today's threshold.",
   authScopes: { scope: "run:read" },
   fields: (t) => ({
     standing: t.expose("standing", { type: SuiteStanding, description: "What it comes to." }),
     run: t.expose("run", { type: Run, nullable: true, description: "The run that is the evidence, if there is one." }),
+    warnings: t.field({
+      type: [RunWarning],
+      description: ABOUT_FLAGS,
+      resolve: (evidence, _, context) => flagsOf(context, evidence),
+    }),
   }),
 });
 

@@ -29,6 +29,9 @@ export const RunWarning: ObjectType<RunWarningValue> = builder.objectRef<RunWarn
   }),
 });
 
+export const ABOUT_FLAGS =
+  "Where the evidence was scored by another version of a metric, or left an expectation out. It still counts.";
+
 const ofSavedCase = inBatches(savedCaseWarnings);
 
 builder.objectField(TestCase, "warnings", (t) =>

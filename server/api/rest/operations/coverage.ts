@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { COVERAGE_STATUSES, getCoverage } from "../../../domain/gates/coverage/coverage.ts";
+import { targetFlags } from "../../../domain/gates/coverage/flags.ts";
 import { id } from "../../../platform/core/input.ts";
 import { component } from "../conventions/components.ts";
 import { lowerCase } from "../conventions/field-names.ts";
 import { operation, type Performable } from "../conventions/operation.ts";
 import { presentTarget, target } from "../resources/target.ts";
+import { presentRunWarning, runWarning } from "../resources/warning.ts";
 
 const status = z.enum(COVERAGE_STATUSES.map(lowerCase));
 const standing = z.enum(["passing", "failed", "errored", "changed", "expired", "never_run"]);
@@ -17,6 +19,7 @@ const coverage = component(
       target.extend({
         status: status.describe("The first of these that applies."),
         cases: z.record(standing, z.int()).describe("Its enabled cases, by their evidence."),
+        warnings: z.array(runWarning).describe("Why that evidence should be run again, though it still counts."),
       }),
     ),
   }),
@@ -42,12 +45,17 @@ export const COVERAGE_OPERATION: Performable = operation({
   output: coverage,
   async handle({ caller, input }) {
     const { summary, targets } = await getCoverage(caller, input.project_id);
+    const flags = await targetFlags(
+      caller,
+      targets.map(({ target }) => target),
+    );
     return {
       summary: lowerCaseKeys(summary),
-      targets: targets.map(({ target, status, cases }) => ({
+      targets: targets.map(({ target, status, cases }, index) => ({
         ...presentTarget(target),
         status: lowerCase(status),
         cases: lowerCaseKeys(cases),
+        warnings: (flags[index] ?? []).map(presentRunWarning),
       })),
     };
   },

@@ -7,7 +7,7 @@ export const ABOUT_SUITE: Record<keyof SuiteFields, string> = {
   description: "A note for people.",
   targetId: "The id of the agent, team or workflow that it tests. Without one it cannot run.",
   rubricType: "How its cases are graded. The default is composite.",
-  metrics: "Metrics for every case. Where a case chooses the same one, the case's settings win.",
+  metrics: "Metrics for every case. Where a case chooses the same one, its settings are laid over these.",
   judgeModelId: "The judge of cases that name none. Null means the target's own model.",
   passThreshold: "The pass rate, in percent, that a run has to reach. The default is 80.",
   trials: "How many times a run tries each case. The default is 1.",

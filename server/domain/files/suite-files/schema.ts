@@ -54,7 +54,7 @@ const about: Record<keyof typeof caseFields.shape, string> = {
   ...ABOUT_CASE,
   name: "A short name for the case. The default is the start of its input.",
   expectedOutput: "What a good answer contains. The target never sees it.",
-  metrics: "Metrics besides the suite's. Where both choose one, the case's settings win.",
+  metrics: "Metrics besides the suite's. Where both choose one, the case's settings are laid over the suite's.",
   judge: "The model that judges this case, in place of the suite's.",
 };
 const caseSpec = z.strictObject(

@@ -4,6 +4,7 @@ import { type Caller, requireScope } from "../../workspaces/caller.ts";
 import { type CaseStanding, caseStandings } from "./evidence.ts";
 
 export interface CaseEvidence {
+  testCase: TestCase;
   standing: CaseStanding;
   /** The newest finished run of today's case on today's target. */
   run: Run | null;
@@ -23,5 +24,8 @@ export async function caseEvidence(caller: Caller, cases: readonly TestCase[]): 
   const byCase = new Map(
     rows.map(({ id, standing, runId }) => [id, { standing, run: runsById.get(runId ?? "") ?? null }]),
   );
-  return cases.map(({ id }) => byCase.get(id) ?? null);
+  return cases.map((testCase) => {
+    const evidence = byCase.get(testCase.id);
+    return evidence ? { testCase, ...evidence } : null;
+  });
 }

@@ -1,4 +1,5 @@
 import { type Db, Prisma, type Run } from "../../../platform/db/client.ts";
+import { WORST_TRIAL_FIRST } from "../../results/runs/worst-trial.ts";
 import { expiryCutoff } from "./freshness.ts";
 
 /** Where a case stands with today's version of its target. */
@@ -13,9 +14,9 @@ export async function recordEvidence(db: Db, run: Run): Promise<void> {
   await db.$executeRaw`
     insert into evidence (test_case_id, target_fingerprint, case_fingerprint, judge_fingerprint, run_id, status,
       answered_at, origin_at)
-    select test_case_id, ${run.targetFingerprint}, case_fingerprint, judge_fingerprint, run_id, max(status),
-      min(coalesce(answered_at, finished_at)), ${run.originAt}::timestamptz
-    from case_runs
+    select test_case_id, ${run.targetFingerprint}, case_fingerprint, judge_fingerprint, run_id,
+      (array_agg(status order by ${WORST_TRIAL_FIRST}))[1], min(coalesce(answered_at, finished_at)), ${run.originAt}::timestamptz
+    from case_runs trial
     where run_id = ${run.id}::uuid and exists (select from test_cases where id = test_case_id for key share)
     group by test_case_id, case_fingerprint, judge_fingerprint, run_id
     order by test_case_id

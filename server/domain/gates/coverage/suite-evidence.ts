@@ -1,4 +1,4 @@
-import type { Run, Suite } from "../../../platform/db/client.ts";
+import { Prisma, type Run, type Suite } from "../../../platform/db/client.ts";
 import { suiteFingerprints } from "../../catalog/suites/fingerprint.ts";
 import { liveFingerprints } from "../../catalog/targets/fingerprint.ts";
 import { storedSummary } from "../../results/runs/summary.ts";
@@ -15,6 +15,23 @@ export interface SuiteEvidence {
   run: Run | null;
 }
 
+/** A query for the id of a suite's newest run of all its cases that was not cancelled, among those that meet a condition. */
+export function newestWholeRun(suiteId: Prisma.Sql, condition: Prisma.Sql = Prisma.sql`true`): Prisma.Sql {
+  return Prisma.sql`
+    select id from runs whole
+    where whole.suite_id = ${suiteId} and whole.suite_fingerprint is not null
+      and whole.status in ('PASSED', 'FAILED', 'ERRORED') and ${condition}
+    order by whole.origin_at desc, whole.id desc limit 1`;
+}
+
+/** A query for the id of the evidence for a `state`: a row with suite_id, suite_fingerprint, target_fingerprint and trials. */
+export function suiteEvidenceFor(state: Prisma.Sql): Prisma.Sql {
+  const speaksForIt = Prisma.sql`
+    (whole.suite_fingerprint, whole.target_fingerprint) = (${state}.suite_fingerprint, ${state}.target_fingerprint)
+    and whole.trials >= ${state}.trials`;
+  return newestWholeRun(Prisma.sql`${state}.suite_id`, speaksForIt);
+}
+
 /** Where each suite stands, with its evidence held against today's threshold. The suites must be the caller's. */
 export async function suiteEvidence(
   { db, app, workspaceId }: Caller,
@@ -28,20 +45,17 @@ export async function suiteEvidence(
     suites.flatMap(({ targetId }) => targetId ?? []),
   );
   const today = suites.map(({ id, targetId, trials }) => ({
-    id,
+    suite_id: id,
     trials,
-    suite: ofSuites.get(id),
-    target: ofTargets.get(targetId ?? ""),
+    suite_fingerprint: ofSuites.get(id),
+    target_fingerprint: ofTargets.get(targetId ?? ""),
   }));
   const rows = await db.$queryRaw<{ runId: string | null; everRun: boolean }[]>`
     select
-      (select id from runs
-       where suite_id = today.id and status in ('PASSED', 'FAILED', 'ERRORED')
-         and (suite_fingerprint, target_fingerprint) = (today.suite, today.target) and trials >= today.trials
-       order by origin_at desc, id desc limit 1) as "runId",
-      exists (select from runs
-       where suite_id = today.id and status in ('PASSED', 'FAILED', 'ERRORED') and suite_fingerprint is not null) as "everRun"
-    from rows from (json_to_recordset(${JSON.stringify(today)}::json) as (id uuid, trials int, suite text, target text))
+      (${suiteEvidenceFor(Prisma.sql`today`)}) as "runId",
+      exists (${newestWholeRun(Prisma.sql`today.suite_id`)}) as "everRun"
+    from rows from (json_to_recordset(${JSON.stringify(today)}::json)
+      as (suite_id uuid, trials int, suite_fingerprint text, target_fingerprint text))
       with ordinality as today
     order by ordinality`;
   const runs = await db.run.findMany({ where: { id: { in: rows.flatMap(({ runId }) => runId ?? []) } } });

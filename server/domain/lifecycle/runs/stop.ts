@@ -1,6 +1,7 @@
 import type { FaultInfo } from "../../../platform/core/fault.ts";
 import type { Db, Run } from "../../../platform/db/client.ts";
 import type { App } from "../../app.ts";
+import { LACKS_A_WORKER, type PluginVersions } from "../../results/runs/plugins.ts";
 import { findRun } from "../../results/runs/runs.ts";
 import { type Caller, requireScope, transaction } from "../../workspaces/caller.ts";
 import { conclude, lockUnfinishedRun } from "./finish.ts";
@@ -29,6 +30,26 @@ export async function expireOverdueRuns(app: App): Promise<void> {
 export async function abandonRun(app: App, id: string): Promise<void> {
   const message = "The run was cancelled because the command that was running its agent is gone. Run the file again.";
   await app.prisma.$transaction((db) => stopRun(app, db, id, { code: "CANCELLED", message }));
+}
+
+/**
+ * Gives a function that ends the runs whose plugins none of the living workers has had for as long as a case run may
+ * take. Once a plugin has been upgraded everywhere, a run that was planned with the old version would wait for ever.
+ */
+export function expireUnservedRuns(): (app: App) => Promise<void> {
+  let firstSeenAt = new Map<string, number>();
+  return async (app) => {
+    const now = app.now().getTime();
+    const unserved = await app.prisma.$queryRaw<{ id: string; plugins: PluginVersions }[]>`
+      select id, plugins from runs where status = 'RUNNING' and ${LACKS_A_WORKER} and exists (select from workers)`;
+    firstSeenAt = new Map(unserved.map(({ id }) => [id, firstSeenAt.get(id) ?? now]));
+    for (const { id, plugins } of unserved) {
+      if (now - (firstSeenAt.get(id) ?? now) < app.settings.runTimeoutS * 1000) continue;
+      const needed = Object.entries(plugins).map(([name, version]) => `${name} at version ${version}`);
+      const message = `No worker has ${needed.join(" and ")}. Give the server and its workers the same PROOFRUN_PLUGINS, and retry the run.`;
+      await app.prisma.$transaction((db) => stopRun(app, db, id, { code: "METRIC_FAILED", message }));
+    }
+  };
 }
 
 async function stopRun(app: App, db: Db, id: string, error: FaultInfo): Promise<void> {

@@ -8,8 +8,9 @@ import { targetFingerprint } from "../../catalog/targets/fingerprint.ts";
 import type { PinnedTarget } from "../../catalog/targets/resolve.ts";
 import { modelFingerprint, type PinnedModel, pinModel } from "../../models/pin.ts";
 import type { LockedCaller } from "../../workspaces/caller.ts";
-import { laneOf, openLanes } from "./lane.ts";
+import { laneOf, openLanes, withPlugins } from "./lane.ts";
 import type { Plan } from "./plan.ts";
+import { plannedPlugins } from "./plugins.ts";
 import { topicsOfRun } from "./runs.ts";
 import type { CaseRunSource } from "./sources.ts";
 
@@ -65,6 +66,7 @@ export async function createRun(caller: LockedCaller, request: NewRun): Promise<
     judge?.secrets ? [[judge.settings.id, judge.secrets]] : [],
   );
 
+  const plugins = await plannedPlugins(db, app.metrics, plan, cases);
   const now = app.now();
   const run = await db.run.create({
     data: {
@@ -84,6 +86,7 @@ export async function createRun(caller: LockedCaller, request: NewRun): Promise<
       errored: sum("errored"),
       ...request.links,
       plan: toColumn(plan),
+      plugins: plugins ?? undefined,
       secrets: { ...pinned.secrets, ...Object.fromEntries(judgeSecrets) },
       isolation: isolationOf(plan.target),
       targetFingerprint: targetFingerprint(plan.target),
@@ -95,7 +98,7 @@ export async function createRun(caller: LockedCaller, request: NewRun): Promise<
     const ownJudge = judgeId ? plan.judges[judgeId] : undefined;
     return {
       judge_id: judgeId ?? "",
-      lane: laneOf(plan, judgeId),
+      lane: withPlugins(laneOf(plan, judgeId), plugins),
       judge_fingerprint: ownJudge ? modelFingerprint(ownJudge) : "",
     };
   });

@@ -5,6 +5,7 @@ import type { Db } from "../../../platform/db/client.ts";
 import { announce } from "../../../platform/db/events.ts";
 import { enqueue } from "../../../platform/db/queue.ts";
 import { type Plan, plannedJudge } from "./plan.ts";
+import type { PluginVersions } from "./plugins.ts";
 
 /**
  * A lane is the queue of all case runs, of any run, that call the same models and URLs. A worker takes from a lane no
@@ -23,6 +24,21 @@ function runnersOf({ target }: Plan): { id: string; concurrency: number }[] {
   return codeAgentsOf(target).map((agent) => ({ id: addressOfAgent(agent), concurrency: agent.code.concurrency }));
 }
 
+/** Runs that need plugins have lanes of their own, which only a worker with those very versions takes from. */
+export function withPlugins(lane: string, plugins: PluginVersions | null): string {
+  return plugins ? `${lane}${NEEDS_PLUGINS}${fingerprint(Object.entries(plugins).sort())}` : lane;
+}
+
+/** Whether a worker with these plugins can take a lane's work. Null if there is no work left to tell by. */
+export async function canServe(db: Db, lane: string, installed: PluginVersions): Promise<boolean | null> {
+  if (!lane.includes(NEEDS_PLUGINS)) return true;
+  const [run] = await db.$queryRaw<{ canServe: boolean }[]>`
+    select ${JSON.stringify(installed)}::jsonb @> plugins as "canServe" from runs
+    where id = (select run_id from case_runs where lane = ${lane} and status = 'QUEUED' limit 1)`;
+  return run?.canServe ?? null;
+}
+
+const NEEDS_PLUGINS = ":plugins-";
 const WIDTH_WITH_NOTHING_TO_CALL = 64;
 
 export function widthOf(lane: string): number {

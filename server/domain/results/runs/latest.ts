@@ -1,6 +1,7 @@
 import { type CaseRun, type CaseRunStatus, Prisma } from "../../../platform/db/client.ts";
 import type { Owner } from "../../catalog/cases/owner.ts";
 import { type Caller, requireScope } from "../../workspaces/caller.ts";
+import { WORST_TRIAL_FIRST } from "./worst-trial.ts";
 
 /** How an owner's enabled cases stand by their latest results. */
 export interface TestCounts {
@@ -11,8 +12,8 @@ export interface TestCounts {
 }
 
 /**
- * For the case `c`, the trial that speaks for its newest run: one that is unfinished, else one that did not pass. It
- * reads the case's history from its newest end, so its cost does not grow with that history.
+ * For the case `c`, the worst trial of its newest run.
+ * It reads the case's history from its newest end, so its cost does not grow with that history.
  */
 function latestTrial(among: Prisma.Sql): Prisma.Sql {
   return Prisma.sql`
@@ -23,7 +24,7 @@ function latestTrial(among: Prisma.Sql): Prisma.Sql {
       select id, run_id, status from case_runs where test_case_id = c.id and ${among} order by id desc limit runs.trials
     ) as trial
     where trial.run_id = newest.run_id
-    order by array_position('{RUNNING,QUEUED,FAILED,ERRORED,CANCELLED}'::case_run_status[], trial.status), trial.id
+    order by ${WORST_TRIAL_FIRST}
     limit 1`;
 }
 

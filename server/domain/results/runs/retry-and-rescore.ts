@@ -15,6 +15,7 @@ import { findModel } from "../../models/models.ts";
 import { modelFingerprint, type PinnedModel, pinModel } from "../../models/pin.ts";
 import { type Caller, requireScope, withSharedLock } from "../../workspaces/caller.ts";
 import { createRun, type NewRun } from "./create.ts";
+import { flagsOfRuns } from "./outdated.ts";
 import { planOf } from "./plan.ts";
 import { findRun, labelsOf } from "./runs.ts";
 import { rescoredCases, retriedCases } from "./sources.ts";
@@ -27,7 +28,8 @@ const rescoreInput = z.strictObject({
 
 /**
  * Starts a run that keeps another's passes and failures and does the rest again, with the current keys. The two halves
- * must be comparable, so it is refused once the target or a judge has changed.
+ * must be comparable, so it is refused once the target or a judge has changed, and every kept answer is scored again
+ * if any would be scored differently today.
  */
 export async function retryRun(caller: Caller, runId: string): Promise<Run> {
   requireScope(caller, "run:write");
@@ -50,12 +52,13 @@ export async function retryRun(caller: Caller, runId: string): Promise<Run> {
       throw refuse(`its judge "${judge.name}" has changed since. Score the run again, or start a new one.`);
     }
 
+    const isFlagged = (await flagsOfRuns(caller.db, caller.app.metrics, [source])).has(source.id);
     const { targetId, versionId, suiteId, suiteFingerprint, originAt } = source;
     return createRun(caller, {
       ...carriedOver(source),
       trigger: "RETRY",
       pinned,
-      cases: retriedCases(source.id),
+      cases: retriedCases(source.id, { keepScores: !isFlagged }),
       judge: await currentModel(caller, plan.defaultJudge),
       links: { targetId, versionId, suiteId, suiteFingerprint, originAt, sourceRunId: source.id },
     });

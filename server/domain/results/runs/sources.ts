@@ -49,7 +49,7 @@ export function givenCases(
 }
 
 /** A run's results, with those that errored or were cancelled queued again. Whole answers are kept. */
-export function retriedCases(runId: string): CaseRunSource {
+export function retriedCases(runId: string, { keepScores }: { keepScores: boolean }): CaseRunSource {
   return Prisma.sql`
     select id as sequence, test_case_id, key, name, tags, content, case_fingerprint, judge_model_id, trial,
       case when settled then status else 'QUEUED' end as status,
@@ -58,7 +58,7 @@ export function retriedCases(runId: string): CaseRunSource {
       null::json as error,
       case when settled then warnings end as warnings,
       case when settled or answered then answered_at end as answered_at
-    from case_runs, lateral (select status in ('PASSED', 'FAILED') as settled, ${HAS_ANSWER} as answered) as state
+    from case_runs, lateral (select ${keepScores}::boolean and status in ('PASSED', 'FAILED') as settled, ${HAS_ANSWER} as answered) as state
     where run_id = ${runId}::uuid`;
 }
 

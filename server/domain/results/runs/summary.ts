@@ -17,7 +17,7 @@ export interface RunSummary extends Totals {
   warnings: RunWarning[];
 }
 
-const SUMMARY = laterFields<RunSummary>({ warnings: [] });
+const SUMMARY = laterFields<RunSummary>({ metricVersions: null, warnings: [] });
 const decodeSummary = columnDecoder<RunSummary | null>((stored) => stored && SUMMARY.upgrade(stored));
 
 export function storedSummary(run: Pick<Run, "summary">): RunSummary | null {

@@ -29,6 +29,8 @@ export interface Totals {
   tallies: (Tally & { flaky: number })[];
   mustPass: MustPassMisses;
   metrics: MetricSummary[];
+  /** Every version that gave a score. Null for a run of release 1.0, which did not gather them. */
+  metricVersions: { metric: string; version: string }[] | null;
   targetUsage: Usage;
   judgeUsage: Usage;
   /** Null when the target never answered. */
@@ -59,7 +61,7 @@ export async function totalsOf(db: Db, runId: string): Promise<Totals> {
       where run_id = ${runId}::uuid
     ), score as materialized (
       select score.* from case_runs,
-        json_to_recordset(scores) as score (metric text, step text, status text, value numeric, passed boolean, usage jsonb)
+        json_to_recordset(scores) as score (metric text, "metricVersion" text, step text, status text, value numeric, passed boolean, usage jsonb)
       where run_id = ${runId}::uuid
     ), tally as (
       select passes, count(*) as cases, count(*) filter (where flaky) as flaky
@@ -79,6 +81,8 @@ export async function totalsOf(db: Db, runId: string): Promise<Totals> {
       (select json_build_object('failed', count(*) filter (where status = 'FAILED'),
          'errored', count(*) filter (where status = 'ERRORED')) from result where missed) as "mustPass",
       (select coalesce(json_agg(metric_summary order by step nulls first, metric), '[]') from metric_summary) as metrics,
+      (select coalesce(json_agg(used), '[]')
+       from (select distinct metric, "metricVersion" as version from score where status = 'SCORED') as used) as "metricVersions",
       (select ${USAGE} from result) as "targetUsage",
       (select ${USAGE} from score) as "judgeUsage",
       (select json_build_object('mean', mean, 'p50', at[1], 'p90', at[2], 'p95', at[3], 'p99', at[4], 'max', at[5])

@@ -2,6 +2,7 @@ import type { Run } from "../../../platform/db/client.ts";
 import type { App } from "../../app.ts";
 import type { Caller } from "../../workspaces/caller.ts";
 import { awaitedAgents } from "./awaited-runners.ts";
+import { LACKS_A_WORKER } from "./plugins.ts";
 
 export type WaitingReason = "NO_WORKER" | "NO_RUNNER" | "RATE_LIMITED" | "MODEL_UNAVAILABLE";
 
@@ -9,9 +10,15 @@ export type WaitingReason = "NO_WORKER" | "NO_RUNNER" | "RATE_LIMITED" | "MODEL_
 export async function waitingReasons({ db, app }: Caller, runs: readonly Run[]): Promise<(WaitingReason | null)[]> {
   const noWorker = runs.some(({ status }) => status === "RUNNING") && (await db.worker.count()) === 0;
   const awaited = await awaitedAgents(db, runs);
-  return runs.map(({ status, rateLimitedUntil, unavailableUntil }, index) => {
+  const withPlugins = runs.filter(({ status, plugins }) => status === "RUNNING" && plugins).map(({ id }) => id);
+  const unserved =
+    withPlugins.length === 0
+      ? []
+      : await db.$queryRaw<{ id: string }[]>`
+    select id from runs where id = any(${withPlugins}::uuid[]) and ${LACKS_A_WORKER}`;
+  return runs.map(({ id, status, rateLimitedUntil, unavailableUntil }, index) => {
     if (status !== "RUNNING") return null;
-    if (noWorker) return "NO_WORKER";
+    if (noWorker || unserved.some((run) => run.id === id)) return "NO_WORKER";
     if (awaited[index]?.length) return "NO_RUNNER";
     if (rateLimitedUntil && rateLimitedUntil > app.now()) return "RATE_LIMITED";
     return unavailableUntil && unavailableUntil > app.now() ? "MODEL_UNAVAILABLE" : null;

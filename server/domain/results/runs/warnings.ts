@@ -10,7 +10,7 @@ export interface RunWarning extends Warning {
 }
 
 const MESSAGES_PER_CODE = 10;
-const KEYS_PER_WARNING = 5;
+export const KEYS_PER_WARNING = 5;
 
 export function withCases(warning: Warning, keys: string[]): RunWarning {
   return { ...warning, caseCount: keys.length, caseKeys: keys.slice(0, KEYS_PER_WARNING) };
