@@ -12,6 +12,7 @@ import gEval from "./g-eval.ts";
 import hallucination from "./hallucination.ts";
 import jsonSchema from "./json-schema.ts";
 import latency from "./latency.ts";
+import number from "./number.ts";
 import refusal from "./refusal.ts";
 import regex from "./regex.ts";
 import statusCode from "./status-code.ts";
@@ -34,6 +35,7 @@ const builtIns: Metric[] = [
   toolCorrectness,
   exactMatch,
   contains,
+  number,
   regex,
   jsonSchema,
   statusCode,
