@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { SetupError } from "../../platform/core/errors.ts";
 import { httpUrl } from "../../platform/core/input.ts";
 import { createLog } from "../../platform/core/log.ts";
 import { readSettings, readVariables } from "../../platform/core/settings.ts";
@@ -9,18 +10,30 @@ const remote = z.object({
   PROOFRUN_TOKEN: z.string("Required with PROOFRUN_URL. `proofrun serve` prints one.").trim(),
 });
 
+interface Needs {
+  worker: boolean;
+  /** Besides those of `PROOFRUN_PLUGINS`. */
+  plugins?: string[];
+}
+
 /**
  * Lends `work` the server at `PROOFRUN_URL`. Without that setting it starts one of its own for as long as it takes, on a
  * free loopback port and on the database that `proofrun serve` would use, whether or not that is running.
  */
-export async function withServer<T>({ worker }: { worker: boolean }, work: (client: Client) => Promise<T>): Promise<T> {
+export async function withServer<T>({ worker, plugins = [] }: Needs, work: (client: Client) => Promise<T>): Promise<T> {
   if (process.env.PROOFRUN_URL) {
+    if (plugins.length > 0) {
+      throw new SetupError(
+        "--plugin cannot reach the server at PROOFRUN_URL. Add it to that server's PROOFRUN_PLUGINS.",
+      );
+    }
     const { PROOFRUN_URL, PROOFRUN_TOKEN } = readVariables(remote, process.env);
     return work(createClient(PROOFRUN_URL.replace(/\/(graphql)?\/?$/, ""), PROOFRUN_TOKEN));
   }
   const settings = readSettings({ PROOFRUN_LOG_LEVEL: "error", ...process.env, PORT: "0" });
   const { start } = await import("../../start.ts");
-  const server = await start({ ...settings, host: "127.0.0.1" }, createLog(settings.logLevel), { api: true, worker });
+  const own = { ...settings, host: "127.0.0.1", plugins: [...settings.plugins, ...plugins] };
+  const server = await start(own, createLog(settings.logLevel), { api: true, worker });
   try {
     return await work(createClient(server.url, process.env.PROOFRUN_TOKEN || server.adminToken));
   } finally {

@@ -7,6 +7,7 @@ export interface EvalFlags {
   label?: Labels;
   revision?: string;
   envFile?: string[];
+  plugin?: string[];
   tag?: string[];
   trials?: number;
   cache: boolean;
@@ -27,6 +28,7 @@ export function evalCommand(): Command {
     .option("--label <name=value>", "mark the run, such as branch=main; repeat for more", label)
     .option("--revision <revision>", "the revision of the target (default for an agent in code: the git commit)")
     .option("--env-file <file>", "read variables for the suite file and its agents; repeat for more", repeated)
+    .option("--plugin <path>", "with no server: a plugin file, folder or package; repeat for more", repeated)
     .option("--tag <tag>", "only run cases with this tag; repeat for more", repeated)
     .option("--trials <count>", "how many times to run each case, in place of the file's number", count)
     .option("--no-cache", "ask the judge again, even where it has judged the same answer before")

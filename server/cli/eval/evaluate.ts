@@ -37,7 +37,9 @@ export async function evaluate(path: string, flags: EvalFlags): Promise<void> {
   const { signal } = interruption;
   const revision = flags.revision ?? (suite.agents.length > 0 ? await gitRevision(dirname(path)) : null) ?? undefined;
   const report = await withAgents(suite.agents, signal, (agents) =>
-    withServer({ worker: true }, (client) => run(client, suite, agents, { ...flags, revision }, signal)),
+    withServer({ worker: true, plugins: flags.plugin }, (client) =>
+      run(client, suite, agents, { ...flags, revision }, signal),
+    ),
   ).catch((error) => {
     throw error instanceof SetupError ? new SetupError(redacted(error.message, suite.secrets)) : error;
   });
