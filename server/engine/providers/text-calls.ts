@@ -12,10 +12,15 @@ const CALL_LINE =
 /** A call that takes no arguments may be no more than the tool's name in an object. */
 const BARE_OBJECT = /^\s*\[?\{[^,]*\}\]?\s*$/;
 
+/** The only sign of such a call where the tools' names are unknown, as they are behind a URL. */
+export function hasCallMarkup(text: string): boolean {
+  return CALL_MARKUP.test(text);
+}
+
 /** Whether a model wrote a call to one of the tools with these `names` into its text, where nothing acts on it. */
 export function hasToolCallAsText(text: string, names: ReadonlySet<string>): boolean {
   if (names.size === 0) return false;
-  if (CALL_MARKUP.test(text)) return true;
+  if (hasCallMarkup(text)) return true;
   const namesATool = [...text.matchAll(NAME_FIELD)].some(([, name = ""]) => names.has(name));
   if (namesATool && (ARGUMENTS_FIELD.test(text) || BARE_OBJECT.test(text))) return true;
   return text.split("\n").some((line) => {

@@ -4,6 +4,10 @@ import { CODED_LINE, type Framing, toEvent } from "./events.ts";
 import { protocolOf } from "./protocols/index.ts";
 import { n8n } from "./protocols/n8n.ts";
 
+/** A first `data:` line that holds JSON, or one that is followed by an end marker or a named event. */
+const SSE_START =
+  /^(?:(?:event|id|retry|):.*[\r\n]+){0,20}data:(?: ?[{"]| ?\[DONE\]|[\s\S]*\n(?:data: ?\[DONE\]|event:))/;
+
 /** The framing that a reply's headers leave no doubt about. Such a reply is read as it arrives. */
 export function declaredFraming({ status, headers }: ReplyHead): Framing | null {
   if (status >= 300) return null;
@@ -18,8 +22,7 @@ export function declaredFraming({ status, headers }: ReplyHead): Framing | null 
 export function apparentFraming({ status, headers, text }: OutboundReply, outputPath: string | null): Framing | null {
   if (status >= 300) return null;
   const start = text.trimStart();
-  if (/^(?:(?:event|id|retry|):.*\s+){0,20}data: ?(?:[{"]|\[DONE\])|^data:[\s\S]*\ndata: ?\[DONE\]/.test(start))
-    return "sse";
+  if (SSE_START.test(start)) return "sse";
 
   const [line = ""] = start.split("\n", 1);
   if (CODED_LINE.test(line)) return parseJson(line.slice(2)) === undefined ? null : "lines";
@@ -29,7 +32,8 @@ export function apparentFraming({ status, headers, text }: OutboundReply, output
   if (isAlone && !isLabelled && !line.includes('"nodeId"')) return null;
 
   const first = toEvent("", line);
-  if (!line.startsWith("{") || first.json === undefined) return null;
+  if (!line.startsWith("{")) return null;
+  if (first.json === undefined) return isLabelled && parseJson(text) === undefined ? "lines" : null;
   const protocol = protocolOf(first, headers);
   if (isAlone) return isLabelled || protocol === n8n ? "lines" : null;
   return isLabelled || protocol || outputPath !== null ? "lines" : null;

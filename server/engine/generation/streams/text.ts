@@ -24,6 +24,8 @@ export function streamText({ events, protocol }: Stream, outputPath: string | nu
     const text = path === null && !protocol ? event.data : textOf(event, path);
     if (text === undefined) continue;
     if (role === "reasoning") reasoning += text;
+    else if (role === "piece" && event.fields.done === true && isRestated(parts.get(part), text))
+      parts.set(part, [text]);
     else if (role === "piece") parts.set(part, append(parts.get(part) ?? [], text));
     else if (role === "replacement" && part === undefined) {
       parts.clear();
@@ -47,6 +49,11 @@ export function streamText({ events, protocol }: Stream, outputPath: string | nu
 function append(pieces: string[], piece: string): string[] {
   pieces.push(piece);
   return pieces;
+}
+
+/** A line that says `"done": true` may hold the last piece, or the whole answer again. */
+function isRestated(pieces: string[] | undefined, text: string): boolean {
+  return pieces !== undefined && text.startsWith(pieces.join(""));
 }
 
 /** Whether each piece holds the one before it. Two could do so by chance. */

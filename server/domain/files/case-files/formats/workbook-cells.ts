@@ -79,7 +79,8 @@ function shownNumber(written: string, given: string | number, date1904: boolean)
   if (/^(?:General|@)$/i.test(pattern)) return plain;
   try {
     const isDate = isDateFormat(pattern) && /[dy]/i.test(pattern.replace(/\[.*?\]|".*?"/g, ""));
-    if (!isDate) return format(pattern, value, { nbsp: false }).trim() || plain;
+    // A currency such as [$€-407] names a locale, which does not decide the separators that Excel shows.
+    if (!isDate) return format(pattern.replace(/(\[\$[^\]-]*)-[^\]]*/g, "$1"), value, { nbsp: false }).trim() || plain;
     const iso = Number.isInteger(value) ? "yyyy-mm-dd" : "yyyy-mm-dd hh:mm:ss";
     return format(iso, date1904 ? value + DAYS_FROM_1900_TO_1904 : value, { nbsp: false });
   } catch {

@@ -41,7 +41,8 @@ function payloadOf(fields: JsonObject): { kind: Json; payload: JsonObject; path:
   for (const [wrapper, kind] of Object.entries(WRAPPERS)) {
     const payload = objectIn(body[wrapper]);
     // Other servers have a `message` or a `task` too.
-    const isOwn = valueAt(payload, "status.state") || payload.artifact || (payload.messageId && payload.parts);
+    const hasState = String(valueAt(payload, "status.state")).startsWith("TASK_STATE_");
+    const isOwn = hasState || valueAt(payload, "artifact.parts") || (payload.messageId && payload.parts);
     if (isOwn) return { kind, payload, path: `${path}${wrapper}.` };
   }
   return null;
