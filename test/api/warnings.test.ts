@@ -88,7 +88,7 @@ describe("evidence", () => {
     const api = await server.workspace();
     const { id: targetId } = await addHttpAgent(api, () => "OK");
     await addCases(api, { targetId }, [{}, {}]);
-    const projectId = (await api.graphql('mutation { createProject(name: "Production") { id } }')).createProject.id;
+    const projectId = (await api.graphql('mutation { createProject(input: { name: "Production" }) { id } }')).createProject.id;
     const query = `query ($targetId: ID!, $projectId: ID!) {
       promotionPreview(targetId: $targetId, projectId: $projectId) { allowed warnings { code caseCount } }
       target(id: $targetId) { coverage { status warnings { code caseCount } } testCases(first: 1) { nodes { evidence { warnings { code } } } } } }`;
