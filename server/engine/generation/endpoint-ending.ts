@@ -16,12 +16,6 @@ type Quote = (text: string) => string;
 export function checkWhole(reply: EndpointReply, { documents }: Reported, endpoint: Endpoint, quoted: Quote): void {
   const url = shownUrl(endpoint.url);
   const { stream, headers } = reply;
-  if ((headers["content-encoding"] ?? "identity") !== "identity") {
-    throw new Fault(
-      "BAD_REPLY",
-      `${url} sent a compressed reply, though it was not asked to. Turn that off for this route.`,
-    );
-  }
   if (stream) {
     for (const { finishReason } of stream.events) checkFinishReason(finishReason, url, quoted);
     if (stream.failure) {

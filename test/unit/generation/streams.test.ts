@@ -79,7 +79,6 @@ test.each<[string, string, string | null, HttpReply]>([
   ["a last line that says it all again", "AB", "a", ndjson([piece("A"), piece("B"), { a: "AB", done: true }])],
   ["an only line that is cut", "TRUNCATED", null, { ...ndjson([]), body: '{"a":"A' }],
   ["text events under another type", "TRUNCATED", null, "data: Half\n\nevent: error\ndata: x\n\n"],
-  ["a compressed reply", "BAD_REPLY", null, { headers: { "content-encoding": "gzip" }, body: "x" }],
   ["a task of the agent's own", "open", "task.status.state", { body: { task: { status: { state: "open" } } } }],
   ["a lone closing tag", "4111 </think> No.", null, "4111 </think> No."],
   [
