@@ -14,7 +14,7 @@ test("a warning shows on the run, the case list and the editor, which ticks the 
 
   await page.goto(`${api.url}/targets/${targetId}?edit=${caseId}`);
   await shows(page.getByRole("dialog").getByRole("alert"), /The history is never sent/);
-  await field(page, "Expected tool calls").fill("book_cabin");
+  await field(page, "Expected tool calls (optional)").fill("book_cabin");
   await page.keyboard.press("Enter");
   await page.getByRole("group", { name: "ToolCorrectness" }).waitFor();
   await press(page, "Save");
