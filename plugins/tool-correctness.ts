@@ -1,7 +1,7 @@
 import {
   defineMetric,
   type ExpectedToolCall,
-  type Json,
+  includesJson,
   MissingInput,
   nearMiss,
   type ToolCall,
@@ -66,17 +66,7 @@ function requireSpeltRight(forbidden: string[], tools: string[]): void {
 }
 
 function satisfies(call: ToolCall, wanted: ExpectedToolCall): boolean {
-  return call.name === wanted.name && (wanted.arguments === null || includes(call.arguments, wanted.arguments));
-}
-
-/** Objects may have more keys than expected, at any depth. Lists must have the same length and order. */
-function includes(actual: Json | undefined, wanted: Json): boolean {
-  if (typeof wanted !== "object" || wanted === null) return actual === wanted;
-  if (Array.isArray(wanted)) {
-    return Array.isArray(actual) && actual.length === wanted.length && wanted.every((v, i) => includes(actual[i], v));
-  }
-  if (typeof actual !== "object" || actual === null || Array.isArray(actual)) return false;
-  return Object.entries(wanted).every(([key, value]) => Object.hasOwn(actual, key) && includes(actual[key], value));
+  return call.name === wanted.name && (wanted.arguments === null || includesJson(call.arguments, wanted.arguments));
 }
 
 function unpaired<T>(calls: T[], pairs: Pairs, side: 0 | 1): T[] {

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import { caseContentInput } from "../../domain/catalog/content/input.ts";
+import { textOnly } from "../../engine/generation/history.ts";
 import type { Sample } from "../../engine/judging/plugin.ts";
 import { sampleOf } from "../../engine/judging/sample.ts";
 import { messageOf, SetupError } from "../../platform/core/errors.ts";
@@ -31,7 +32,8 @@ const sampleInput = z.strictObject({
 
 /** A sample that a user wrote down. Only `output` is required. */
 export function checkSample(fields: object): Checked<Sample> {
-  return check(sampleInput, fields);
+  const checked = check(sampleInput, fields);
+  return checked.issues ? checked : { value: sampleOf({ ...checked.value, history: textOnly(checked.value.history) }) };
 }
 
 export async function readNamedFile(file: string): Promise<Buffer> {

@@ -26,9 +26,11 @@ export const callOutcomeInput = z
     fault: z.object({ code: z.enum(Object.keys(FAULT_CODES) as FaultCode[]), message: z.string() }).nullable(),
     transcript: z.array(
       z.object({
-        kind: z.enum(["MESSAGE", "REASONING", "TOOL_CALL", "TOOL_RESULT", "DELEGATION"]),
+        kind: z.enum(["USER_MESSAGE", "MESSAGE", "REASONING", "TOOL_CALL", "TOOL_RESULT", "DELEGATION"]),
         subject: z.string().nullable(),
         content: z.string(),
+        isError: z.boolean().optional(),
+        mock: count.optional(),
       }),
     ),
     toolCalls: z.array(z.object({ name: z.string(), arguments: json, executed: z.boolean().optional() })).nullable(),

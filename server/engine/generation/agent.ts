@@ -2,7 +2,7 @@ import { Fault } from "../../platform/core/fault.ts";
 import { cannedResult } from "./canned-result.ts";
 import type { Frame } from "./frame.ts";
 import { argumentsOf, finalAnswer, openingMessages, requireWhole, takeTurn, withResults } from "./model-turn.ts";
-import { record, recordToolCall } from "./trail.ts";
+import { recordToolCall, recordToolResult } from "./trail.ts";
 import type { ModelAgent, Prompt } from "./types.ts";
 
 /** Runs the agent's loop. No tool is ever executed: each call is recorded, and answered from the case. */
@@ -21,8 +21,8 @@ export async function askAgent(agent: ModelAgent, prompt: Prompt, frame: Frame):
     requireWhole(turn, frame);
     const results = turn.toolCalls.map((call) => {
       const result = cannedResult(call, prompt);
-      record(frame, "TOOL_RESULT", result, call.name);
-      return result;
+      recordToolResult(frame, call.name, result);
+      return result.content;
     });
     messages = [...messages, ...withResults(turn, results)];
   }

@@ -1,6 +1,7 @@
 import { Fault } from "../../platform/core/fault.ts";
 import { fingerprint } from "../../platform/core/json.ts";
 import type { AgentCall, CallOutcome } from "./agent-call.ts";
+import { countUses } from "./canned-result.ts";
 import type { Frame } from "./frame.ts";
 import { appendTrail, newTrail, warn } from "./trail.ts";
 import type { CodeAgent, CodeDescription, Prompt } from "./types.ts";
@@ -38,6 +39,7 @@ export async function askCodeAgent(
   const call = { prompt, threadId, place, timeoutMs: limit.remainingMs, statusIsResult, unscoredStatus };
   const { output, fault, latencyMs, log, unseen, ...seen } = await limit.waiting(askRunner(agent, call, limit.signal));
   limit.charge(latencyMs);
+  countUses(seen.transcript, prompt);
   appendTrail(frame.trail, {
     ...newTrail(),
     ...seen,

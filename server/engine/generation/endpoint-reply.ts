@@ -1,8 +1,9 @@
 import { Fault } from "../../platform/core/fault.ts";
-import { isJsonObject, type Json } from "../../platform/core/json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../platform/core/json.ts";
 import { asText, valueAt } from "../../platform/core/json-path.ts";
 import { parseJson } from "../../platform/outbound/parse-json.ts";
 import type { ToolCall } from "../judging/plugin.ts";
+import { type CannedResult, failedResult } from "./canned-result.ts";
 import type { EndpointReply } from "./endpoint-call.ts";
 import { answerText, streamText } from "./streams/text.ts";
 import type { Endpoint } from "./types.ts";
@@ -27,12 +28,17 @@ export function readReply({ text, stream }: EndpointReply, { outputPath }: Endpo
   return { output, reasoning: "", documents: [json ?? null] };
 }
 
+/** A call as an agent reports it. It need not say what the call was answered with. */
+export interface ReportedCall extends ToolCall {
+  result?: CannedResult;
+}
+
 /** Null when the reply does not say, which is not the same as none. */
-export function toolCallsIn({ documents }: Reported, path: string | null): ToolCall[] | null {
+export function toolCallsIn({ documents }: Reported, path: string | null): ReportedCall[] | null {
   const items = itemsAt(documents, path);
   if (!items) return null;
 
-  const calls: { name: Json | undefined; given: Json }[] = [];
+  const calls: { name: Json | undefined; given: Json; result?: CannedResult }[] = [];
   const byIndex = new Map<Json | undefined, (typeof calls)[number]>();
   for (const item of items) {
     const outer = isJsonObject(item) ? item : { name: item };
@@ -43,21 +49,28 @@ export function toolCallsIn({ documents }: Reported, path: string | null): ToolC
     const begun = name || outer.index === undefined ? undefined : byIndex.get(outer.index);
     if (begun) begun.given = asText(begun.given) + asText(given);
     else {
-      const call = { name, given };
+      const call = { name, given, result: resultIn(outer) };
       calls.push(call);
       byIndex.set(outer.index, call);
     }
   }
 
-  return calls.map(({ name, given }) => {
+  return calls.map(({ name, given, result }) => {
     if (typeof name !== "string" || !name) {
       throw new Fault(
         "BAD_REPLY",
         `A tool call at "${path}" in the reply has no name. Report each as {"name": ..., "arguments": {...}}, or correct the path.`,
       );
     }
-    return { name, arguments: typeof given === "string" ? (parseJson(given.trim() || "{}") ?? given) : given };
+    const parsed = typeof given === "string" ? (parseJson(given.trim() || "{}") ?? given) : given;
+    return { name, arguments: parsed, ...(result && { result }) };
   });
+}
+
+function resultIn({ error, result, output }: JsonObject): CannedResult | undefined {
+  if (error) return failedResult(asText(error === true ? (result ?? output ?? "") : error));
+  const given = result ?? output ?? null;
+  return given === null ? undefined : { content: asText(given) };
 }
 
 /** Each passage is a string, or an object with its text under one of the usual names. Any other object is kept whole. */

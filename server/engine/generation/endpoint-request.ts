@@ -22,8 +22,9 @@ export function endpointRequest(
 ): OutboundRequest {
   const { method } = endpoint;
   const body = fillTemplate(endpoint.bodyTemplate ?? { input: "{{input}}" }, prompt, caseRunId);
-  // A team or a workflow may call one URL several times, and those calls are not repeats of each other.
-  const spanId = digest(JSON.stringify([caseRunId, place, prompt.input])).slice(0, 16);
+  // A team or a workflow may call one URL several times in each turn, and those calls are not repeats of each other.
+  const turnId = prompt.turn === undefined ? caseRunId : `${caseRunId}-turn-${prompt.turn}`;
+  const spanId = digest(JSON.stringify([turnId, place, prompt.input])).slice(0, 16);
   const headers = mergeHeaders(
     { accept: "application/json, text/event-stream, */*" },
     method === "GET" ? {} : { "content-type": "application/json" },
@@ -31,7 +32,7 @@ export function endpointRequest(
     credentials.headers,
     {
       "x-proofrun-test": "1",
-      "idempotency-key": place.length === 0 ? caseRunId : `${caseRunId}-${spanId}`,
+      "idempotency-key": place.length === 0 ? turnId : `${turnId}-${spanId}`,
       traceparent: `00-${traceIdOf(caseRunId)}-${spanId}-01`,
     },
   );

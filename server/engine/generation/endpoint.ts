@@ -2,12 +2,13 @@ import { Fault } from "../../platform/core/fault.ts";
 import { parseJson } from "../../platform/outbound/parse-json.ts";
 import { excerpt, scrub, shownUrl } from "../../platform/outbound/secrets.ts";
 import { splitReasoning } from "../providers/reasoning.ts";
+import { recognisedResult } from "./canned-result.ts";
 import type { Send } from "./endpoint-call.ts";
 import { checkWhole } from "./endpoint-ending.ts";
 import { passagesIn, readReply, toolCallsIn } from "./endpoint-reply.ts";
 import { endpointRequest, traceIdOf } from "./endpoint-request.ts";
 import type { Frame } from "./frame.ts";
-import { record, recordToolCall } from "./trail.ts";
+import { record, recordToolCall, recordToolResult } from "./trail.ts";
 import type { Endpoint, Prompt } from "./types.ts";
 
 /** Gets the answer of an agent or a step behind a URL. The frame's trail must be this call's alone. */
@@ -43,7 +44,10 @@ export async function askEndpoint(send: Send, endpoint: Endpoint, prompt: Prompt
   record(frame, "REASONING", reasoning ?? "");
   const toolCalls = toolCallsIn(reported, endpoint.toolCallsPath);
   if (toolCalls) trail.toolCalls = [];
-  for (const call of toolCalls ?? []) recordToolCall(frame, call.name, call.arguments);
+  for (const { name, arguments: given, result } of toolCalls ?? []) {
+    recordToolCall(frame, name, given);
+    if (result) recordToolResult(frame, name, recognisedResult(name, given, result, prompt));
+  }
   trail.retrievedContext = passagesIn(reported, endpoint.retrievedContextPath);
   record(frame, "MESSAGE", answer);
 

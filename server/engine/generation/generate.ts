@@ -5,6 +5,7 @@ import { type AskRunner, askCodeAgent } from "./code-agent.ts";
 import { askEndpoint } from "./endpoint.ts";
 import { createSender } from "./endpoint-call.ts";
 import type { Frame } from "./frame.ts";
+import { historyOf } from "./history.ts";
 import { partsOf } from "./inspect.ts";
 import { askTeam } from "./team.ts";
 import { newTrail } from "./trail.ts";
@@ -34,7 +35,8 @@ export function createGenerator({ outbound, askRunner, retryDelaysMs = RETRY_DEL
   const send = createSender(outbound, retryDelaysMs);
   const call: Frame["call"] = (endpoint, prompt, frame) => askEndpoint(send, endpoint, prompt, frame);
 
-  function ask(target: Member, prompt: Prompt, frame: Frame): Promise<string> {
+  function ask(target: Member, whole: Prompt, frame: Frame): Promise<string> {
+    const prompt = { ...whole, history: historyOf(frame.speaker, whole.history) };
     switch (target.type) {
       case "modelAgent":
         return askAgent(target, prompt, frame);
@@ -43,7 +45,7 @@ export function createGenerator({ outbound, askRunner, retryDelaysMs = RETRY_DEL
       case "codeAgent":
         return askCodeAgent(askRunner, target, prompt, frame);
       case "team":
-        return askTeam(target, prompt, frame);
+        return askTeam(target, whole, frame);
     }
   }
 

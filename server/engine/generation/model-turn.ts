@@ -8,6 +8,7 @@ import { hasToolCallAsText, toolCallAsText } from "../providers/text-calls.ts";
 import { namesOf } from "../providers/tool-names.ts";
 import type { ChatMessage, ChatReply, ChatRequest, ChatToolCall, ModelSettings } from "../providers/types.ts";
 import type { Frame } from "./frame.ts";
+import { chatMessagesOf } from "./history.ts";
 import { fillInstructions } from "./template.ts";
 import { record } from "./trail.ts";
 import type { Prompt } from "./types.ts";
@@ -21,7 +22,7 @@ const CALLS_PER_TURN = 128;
 /** The messages that open a conversation. `briefing` is Proofrun's own addition to the instructions. */
 export function openingMessages(instructions: string | null, prompt: Prompt, briefing?: string): ChatMessage[] {
   const system = [instructions && fillInstructions(instructions, prompt), briefing].filter(Boolean).join("\n\n");
-  const conversation: ChatMessage[] = [...prompt.history, { role: "user", content: prompt.input }];
+  const conversation: ChatMessage[] = [...chatMessagesOf(prompt.history), { role: "user", content: prompt.input }];
   return system ? [{ role: "system", content: system }, ...conversation] : conversation;
 }
 

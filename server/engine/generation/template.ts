@@ -1,8 +1,9 @@
 import { isJsonObject, type Json, type JsonObject } from "../../platform/core/json.ts";
 import { asText, valueAt } from "../../platform/core/json-path.ts";
+import { wireMessagesOf } from "./history.ts";
 import type { Prompt } from "./types.ts";
 
-const NAMES = ["input", "history", "messages", "variables", "toolResults", "threadId"];
+const NAMES = ["input", "history", "messages", "variables", "toolResults", "toolMocks", "threadId"];
 const WHOLE = /^\{\{\s*([^{}\s]+)\s*\}\}$/;
 const ANYWHERE = /\{\{\s*[\w.-]+\s*\}\}/;
 
@@ -23,13 +24,17 @@ export function templateProblem(template: Json): string | null {
  * lacks. What is put in is not looked at again, so a prompt cannot change the body's shape or reach another value.
  */
 export function fillTemplate(template: Json, prompt: Prompt, threadId: string): Json {
-  const history = prompt.history.map(({ role, content }) => ({ role, content }));
+  const history = wireMessagesOf(prompt.history);
+  const toolMocks = (prompt.toolMocks ?? [])
+    .map(({ uses, times, ...mock }) => ({ ...mock, times: times === null ? null : times - uses }))
+    .filter(({ times }) => times === null || times > 0);
   const values: JsonObject = {
     input: prompt.input,
     history,
     messages: [...history, { role: "user", content: prompt.input }],
     variables: prompt.variables,
     toolResults: prompt.toolResults,
+    toolMocks,
     threadId,
   };
   const fill = (part: Json): Json => {

@@ -2,6 +2,7 @@ import type { Json } from "../../platform/core/json.ts";
 import { asText } from "../../platform/core/json-path.ts";
 import { addUsage, NO_USAGE } from "../../platform/core/usage.ts";
 import { distinctWarnings, type WarningCode } from "../../platform/core/warning.ts";
+import type { CannedResult } from "./canned-result.ts";
 import type { Frame, Trail } from "./frame.ts";
 import type { TranscriptEntry } from "./types.ts";
 
@@ -19,6 +20,7 @@ export function newTrail(): Trail {
     warnings: [],
     tools: null,
     logs: [],
+    conversation: null,
   };
 }
 
@@ -36,6 +38,10 @@ export function record(
 export function recordToolCall(frame: Frame, name: string, given: Json): void {
   record(frame, "TOOL_CALL", asText(given), name);
   frame.trail.toolCalls?.push({ name, arguments: given, ...(frame.place.length > 0 && { agent: frame.speaker }) });
+}
+
+export function recordToolResult({ trail, speaker }: Frame, name: string, result: CannedResult): void {
+  trail.transcript.push({ kind: "TOOL_RESULT", speaker, subject: name, ...result });
 }
 
 export function warn({ trail }: Frame, code: WarningCode, message: string): void {

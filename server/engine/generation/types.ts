@@ -3,9 +3,14 @@ import type { Json, JsonObject } from "../../platform/core/json.ts";
 import type { TimeLimit } from "../../platform/core/time-limit.ts";
 import type { Usage } from "../../platform/core/usage.ts";
 import type { Warning } from "../../platform/core/warning.ts";
-import type { Message, ToolCall } from "../judging/plugin.ts";
+import type { ToolCall } from "../judging/plugin.ts";
+import type { TranscriptEntry } from "../judging/transcript.ts";
 import type { MetricChoice, Score } from "../judging/types.ts";
 import type { Chat, Credentials, ModelSettings, ToolDefinition } from "../providers/types.ts";
+import type { Conversation } from "./conversation.ts";
+import type { HistoryMessage } from "./history.ts";
+
+export type { TranscriptEntry };
 
 /** How to call an agent or a workflow step behind a URL. Paths are dotted, such as `choices.0.message.content`. */
 export interface Endpoint {
@@ -95,22 +100,29 @@ export interface Workflow extends Resolved {
 /** A target with every member, step and model filled in. It holds no secret. */
 export type ResolvedTarget = Member | Workflow;
 
+/** What some calls of a tool are answered with. */
+export interface ToolMock {
+  tool: string;
+  /** Arguments that a call must have. */
+  when: JsonObject;
+  result: Json;
+  error: string | null;
+  /** Null means any number of calls. */
+  times: number | null;
+  required: boolean;
+}
+
 /** The part of a test case that a target may see. */
 export interface Prompt {
   input: string;
-  history: Message[];
+  history: HistoryMessage[];
   variables: JsonObject;
   /** Canned results, by tool name. */
   toolResults: JsonObject;
-}
-
-export interface TranscriptEntry {
-  kind: "MESSAGE" | "REASONING" | "TOOL_CALL" | "TOOL_RESULT" | "DELEGATION";
-  /** The agent, team or step that said it. */
-  speaker: string;
-  /** The tool of a call or result; the member of a delegation. */
-  subject: string | null;
-  content: string;
+  /** Each with the number of calls that it has answered so far. Members and steps share the counts. */
+  toolMocks?: (Omit<ToolMock, "required"> & { uses: number })[];
+  /** Counts a conversation's turns from 1. */
+  turn?: number;
 }
 
 export interface StepResult {
@@ -121,6 +133,8 @@ export interface StepResult {
   output: string | null;
   statusCode: number | null;
   latencyMs: number;
+  /** Set in a conversation. */
+  turn?: number;
 }
 
 /** What an agent in code printed during one call. */
@@ -131,7 +145,7 @@ export interface AgentLog {
 
 /** What a target did with a prompt, as far as it got. */
 export interface Answer {
-  /** Null when the target ended in a fault. */
+  /** Null when the target ended in a fault, and in a conversation that has not come to a proper end. */
   output: string | null;
   /** Null when unknown, which is not the same as none. */
   toolCalls: ToolCall[] | null;
@@ -151,6 +165,8 @@ export interface Answer {
   /** The tools that agents in code offered to their models. Null when no guard saw any request. */
   tools: ToolDefinition[] | null;
   logs: AgentLog[];
+  /** Null for a case of one question. In a conversation, the fields above add up all its turns. */
+  conversation: Conversation | null;
 }
 
 /** What `generate` needs from the outside, for one case run. */

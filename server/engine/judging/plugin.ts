@@ -2,13 +2,16 @@
 import type { z } from "zod";
 import type { Json, JsonObject } from "../../platform/core/json.ts";
 import type { Usage } from "../../platform/core/usage.ts";
+import type { TranscriptEntry } from "./transcript.ts";
 
 export { z } from "zod";
+export { includesJson } from "../../platform/core/json.ts";
 export { contextSource, MissingInput, selectContext } from "./context.ts";
 export { nearMiss } from "./near-miss.ts";
 export { explain, quote, share } from "./reasons.ts";
 export { splitSentences } from "./sentences.ts";
-export type { Json, JsonObject, Usage };
+export { type ToolExchange, toolExchanges } from "./transcript.ts";
+export type { Json, JsonObject, TranscriptEntry, Usage };
 
 export interface Message {
   role: "system" | "user" | "assistant";
@@ -31,11 +34,30 @@ export interface ExpectedToolCall {
   arguments: JsonObject | null;
 }
 
-/** One answer, with what was asked and what was expected. */
-export interface Sample {
+/** One message of the user, and the target's answer to it. */
+export interface Turn {
   input: string;
-  history: Message[];
   output: string;
+  /** Null when unknown, which is not the same as none. */
+  toolCalls: ToolCall[] | null;
+}
+
+/** One answer or a whole conversation, with what was asked and what was expected. */
+export interface Sample {
+  /** Of a whole conversation, all the user's messages, with a blank line between them. */
+  input: string;
+  /** What was said before `input`. Tool calls and their results are in `transcript`. */
+  history: Message[];
+  /** Of a whole conversation, all the answers, with a blank line between them. */
+  output: string;
+  /** The turn that is scored, counted from 1. Null when the whole case is. */
+  turn: number | null;
+  /** Up to and including what is scored. A case of one question has one turn. */
+  turns: Turn[];
+  /** All that was said and done up to and including what is scored, from the case's history on. */
+  transcript: TranscriptEntry[];
+  variables: JsonObject;
+  metadata: JsonObject;
   expectedOutput: string | null;
   /** The case's reference facts. */
   context: string[];

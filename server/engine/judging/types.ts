@@ -46,6 +46,8 @@ export type Score = {
   threshold: number;
   /** The workflow test step that asked for this score, if one did. */
   step: string | null;
+  /** The turn of a conversation that was scored, counted from 1. Left out when the whole case was. */
+  turn?: number;
   /** The judge's model, as its server names it. Null when no judge was asked. */
   judgeModel: string | null;
   usage: Usage;

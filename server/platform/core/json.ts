@@ -8,6 +8,18 @@ export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** Objects may have more keys than wanted, at any depth. Lists must have the same length and order. */
+export function includesJson(actual: Json | undefined, wanted: Json): boolean {
+  if (typeof wanted !== "object" || wanted === null) return actual === wanted;
+  if (Array.isArray(wanted)) {
+    return (
+      Array.isArray(actual) && actual.length === wanted.length && wanted.every((v, i) => includesJson(actual[i], v))
+    );
+  }
+  if (!isJsonObject(actual)) return false;
+  return Object.entries(wanted).every(([key, value]) => Object.hasOwn(actual, key) && includesJson(actual[key], value));
+}
+
 /** A digest that is the same for equal values, whatever the order of their keys. */
 export function fingerprint(value: unknown): string {
   return createHash("sha256")

@@ -21,6 +21,10 @@ export const LIMITS = {
   caseRunsPerRun: 1_000_000,
   trials: 100,
   metricsPerCase: 50,
+  turns: 100,
+  /** In characters, as it is stored. */
+  conversationLength: 8_000_000,
+  callsPerReply: 128,
   labels: 50,
   webhooks: 100,
   members: 50,

@@ -55,9 +55,9 @@ export function recordOtherCall(
 
 /** Answers a withheld call from the case, and returns what the model is to be told. */
 export function recordCannedResult(record: CaseRecord, call: ChatToolCall, prompt: Prompt): string {
-  const content = cannedResult(call, prompt);
-  add(record, { kind: "TOOL_RESULT", subject: call.name, content });
-  return content;
+  const result = cannedResult(call, prompt);
+  add(record, { kind: "TOOL_RESULT", subject: call.name, ...result });
+  return result.content;
 }
 
 /** Takes the real results of allowed calls from a later request, which also repeats every earlier result. */

@@ -41,7 +41,7 @@ export function createCaseRunner(app: App): CaseRunner {
     const allowInterruption = () => (handingOver ? abort() : interruptible.add(controller));
     let callMarked: Promise<boolean> | undefined;
 
-    /** The mark is stored once, however many calls follow it. */
+    /** The mark is stored once in each turn, however many calls follow it. */
     function markCall(change: Change): Promise<boolean> {
       callMarked ??= record(change);
       return callMarked;
@@ -53,7 +53,10 @@ export function createCaseRunner(app: App): CaseRunner {
       const change = { id, runId, attempt, ...progress };
       const isClaimGood = "callStarted" in progress ? await markCall(change) : await record(change);
       if (!isClaimGood) abort();
-      if ("answer" in progress) allowInterruption();
+      if ("answer" in progress) {
+        callMarked = undefined;
+        allowInterruption();
+      }
       signal.throwIfAborted();
     }
 

@@ -1,8 +1,9 @@
 import type pg from "pg";
 import type { CaseContent } from "../../domain/catalog/content/input.ts";
-import { contentOf } from "../../domain/catalog/content/stored.ts";
+import { contentOf, metadataOf } from "../../domain/catalog/content/stored.ts";
 import { answerOf } from "../../domain/results/runs/results.ts";
 import type { Answer } from "../../engine/generation/types.ts";
+import type { JsonObject } from "../../platform/core/json.ts";
 import type { CaseRun } from "../../platform/db/client.ts";
 
 /** The right to work on a case run. It lapses when the case run ends, or is taken back and claimed again. */
@@ -15,13 +16,15 @@ export interface ClaimRef {
 export interface Claim extends ClaimRef {
   content: CaseContent;
   judgeModelId: string | null;
-  /** Set when an earlier attempt, or an earlier run, already got the answer. */
+  metadata: JsonObject;
+  /** Set when an earlier attempt, or an earlier run, already got the answer or some turns of it. */
   answer: Answer | null;
-  /** Whether an earlier attempt began a call that is not safe to repeat. */
+  /** Whether an earlier attempt began a call that is not safe to repeat, and stored no answer after it. */
   callStarted: boolean;
 }
 
-type ClaimedRow = Omit<Claim, "content" | "answer"> & Pick<CaseRun, "position" | "content" | "answer">;
+type ClaimedRow = Omit<Claim, "content" | "answer" | "metadata"> &
+  Pick<CaseRun, "position" | "content" | "answer" | "metadata">;
 
 /** Tells apart two claims on one case run, which a worker that was given up on can come to hold. */
 export function claimKey({ id, attempt }: ClaimRef): string {
@@ -47,9 +50,9 @@ export async function claimCaseRuns(
        select id from case_runs where lane = $2 and status = 'QUEUED' order by position limit $3 for update skip locked))
        and exists (select from workers where id = $1)
      returning id, run_id as "runId", attempt, position, content, judge_model_id as "judgeModelId", answer,
-       call_started as "callStarted"`,
+       call_started as "callStarted", metadata`,
     [workerId, lane, most, now],
   );
   rows.sort((a, b) => a.position - b.position);
-  return rows.map((row) => ({ ...row, content: contentOf(row), answer: answerOf(row) }));
+  return rows.map((row) => ({ ...row, content: contentOf(row), answer: answerOf(row), metadata: metadataOf(row) }));
 }

@@ -8,7 +8,7 @@ import { CHANNEL } from "../../platform/db/events.ts";
 import type { ClaimRef } from "./claim.ts";
 import type { NewVerdict } from "./verdict-cache.ts";
 
-/** A step in the life of a claimed case run. */
+/** A step in the life of a claimed case run. Storing an answer, or a turn of one, clears the mark of a started call. */
 export type Progress =
   | { status: "RUNNING"; callStarted: true }
   | { status: "RUNNING"; answer: Answer }
@@ -41,7 +41,7 @@ const RECORD = `
     update case_runs set
       status = change.status,
       worker_id = case when change.status = 'RUNNING' then worker_id end,
-      call_started = call_started or change."callStarted" is true,
+      call_started = (call_started and change.answer is null) or change."callStarted" is true,
       answer = coalesce(change.answer, case_runs.answer),
       answered_at = case when change.answer is null then answered_at else $2 end,
       scores = coalesce(change.scores, case_runs.scores),

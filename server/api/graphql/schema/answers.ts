@@ -21,7 +21,8 @@ export const ToolCall: ObjectType<ToolCallValue> = builder.objectRef<ToolCallVal
 });
 
 const TranscriptEntryKind = enumType("TranscriptEntryKind", "What an entry of a transcript is.", {
-  MESSAGE: "Something said.",
+  USER_MESSAGE: "What the user said, in a conversation.",
+  MESSAGE: "Something that the target said.",
   REASONING: "A model's reasoning, which is not part of its answer.",
   TOOL_CALL: "A tool call, with its arguments.",
   TOOL_RESULT: "What a tool call was answered with.",
@@ -35,6 +36,15 @@ export const TranscriptEntry: ObjectType<EntryValue> = builder.objectRef<EntryVa
     speaker: t.exposeString("speaker", { description: "The agent, team or step that it came from." }),
     subject: t.exposeString("subject", { nullable: true, description: "The tool, or the member delegated to." }),
     content: t.exposeString("content", { description: "Its text." }),
+    turn: t.exposeInt("turn", {
+      nullable: true,
+      description: "Its turn, counted from 1. Null outside a conversation.",
+    }),
+    isError: t.boolean({
+      description: "Whether it is the result of a call that failed.",
+      resolve: ({ isError }) => isError ?? false,
+    }),
+    mock: t.exposeInt("mock", { nullable: true, description: "The index of the tool mock that gave this result." }),
   }),
 });
 
@@ -61,5 +71,9 @@ export const StepResult: ObjectType<StepResultValue> = builder.objectRef<StepRes
     output: t.exposeString("output", { nullable: true, description: "What it gave." }),
     statusCode: t.exposeInt("statusCode", { nullable: true, description: "The HTTP status, if it called a URL." }),
     latencyMs: t.exposeFloat("latencyMs", { description: "How long it took." }),
+    turn: t.exposeInt("turn", {
+      nullable: true,
+      description: "Its turn, counted from 1. Null outside a conversation.",
+    }),
   }),
 });

@@ -2,39 +2,14 @@ import type { InputFieldBuilder } from "@pothos/core";
 import { createTestCases, deleteTestCase, updateTestCase } from "../../../domain/catalog/cases/write.ts";
 import { ABOUT_CASE } from "../../../domain/catalog/content/about.ts";
 import { builder, type InputType, type Types } from "../builder.ts";
+import { inputFields } from "../mirrored.ts";
+import { CONTENT_FIELDS } from "./case-parts.ts";
 import { TestCase } from "./cases.ts";
-import { MetricChoiceInput } from "./metrics.ts";
-
-const MessageInput = builder.inputType("MessageInput", {
-  description: "An earlier message of a conversation.",
-  fields: (t) => ({
-    role: t.string({ required: true, description: "Who sent it: system, user or assistant." }),
-    content: t.string({ required: true, description: "Its text." }),
-  }),
-});
-
-const ExpectedToolCallInput = builder.inputType("ExpectedToolCallInput", {
-  description: "A tool call that a case expects.",
-  fields: (t) => ({
-    name: t.string({ required: true, description: "The tool's name." }),
-    arguments: t.field({ type: "JSON", description: "Its arguments, as an object. Null accepts any." }),
-  }),
-});
 
 const caseFields = (required: boolean) => (t: InputFieldBuilder<Types, "InputObject">) => ({
   name: t.string({ required, description: ABOUT_CASE.name }),
   key: t.string({ description: ABOUT_CASE.key }),
-  input: t.string({ required, description: ABOUT_CASE.input }),
-  history: t.field({ type: [MessageInput], description: ABOUT_CASE.history }),
-  variables: t.field({ type: "JSON", description: ABOUT_CASE.variables }),
-  toolResults: t.field({ type: "JSON", description: ABOUT_CASE.toolResults }),
-  expectedOutput: t.string({ description: ABOUT_CASE.expectedOutput }),
-  context: t.stringList({ description: ABOUT_CASE.context }),
-  rubric: t.string({ description: ABOUT_CASE.rubric }),
-  expectedToolCalls: t.field({ type: [ExpectedToolCallInput], description: ABOUT_CASE.expectedToolCalls }),
-  expectedStatus: t.int({ description: ABOUT_CASE.expectedStatus }),
-  metrics: t.field({ type: [MetricChoiceInput], description: ABOUT_CASE.metrics }),
-  mustPass: t.boolean({ description: ABOUT_CASE.mustPass }),
+  ...inputFields(t, ABOUT_CASE, CONTENT_FIELDS),
   judgeModelId: t.id({ description: ABOUT_CASE.judgeModelId }),
   tags: t.stringList({ description: ABOUT_CASE.tags }),
   metadata: t.field({ type: "JSON", description: ABOUT_CASE.metadata }),

@@ -52,8 +52,16 @@ export const CaseRun: ObjectType<CaseRunRow> = builder.prismaObject("CaseRun", {
     trial: t.exposeInt("trial", { description: "Counts the case's trials in this run from 1." }),
     status: t.expose("status", { type: CaseRunStatus, description: "How it stands." }),
     error: t.field({ type: Fault, nullable: true, description: "Why it errored or was cancelled.", resolve: errorOf }),
-    scores: t.field({ type: [Score], description: "One per metric, test steps' first.", resolve: scoresOf }),
-    output: t.string({ nullable: true, description: "The target's answer.", resolve: (row) => answerOf(row)?.output }),
+    scores: t.field({
+      type: [Score],
+      description: "One per metric: test steps' first, then each turn's, then the case's own.",
+      resolve: scoresOf,
+    }),
+    output: t.string({
+      nullable: true,
+      description: "The target's answer. In a conversation, its last.",
+      resolve: (row) => answerOf(row)?.output,
+    }),
     toolCalls: t.field({
       type: [ToolCall],
       nullable: true,

@@ -6,6 +6,7 @@ import "./case-inputs.ts";
 import "./case-runs.ts";
 import "./cases.ts";
 import "./comparisons.ts";
+import "./conversations.ts";
 import "./coverage.ts";
 import "./gate.ts";
 import "./metrics.ts";

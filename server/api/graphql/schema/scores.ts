@@ -64,6 +64,10 @@ export const Score: ObjectType<ScoreValue> = builder.objectRef<ScoreValue>("Scor
       resolve: (score) => errored(score)?.rawReply,
     }),
     step: t.exposeString("step", { nullable: true, description: "The workflow's test step that asked for it." }),
+    turn: t.exposeInt("turn", {
+      nullable: true,
+      description: "The turn that it scored, counted from 1. Null when it scored the whole case.",
+    }),
     judgeModel: t.exposeString("judgeModel", { nullable: true, description: "The judge, as its server names it." }),
     usage: t.expose("usage", { type: Usage, description: "What judging consumed." }),
     cached: t.exposeBoolean("cached", {

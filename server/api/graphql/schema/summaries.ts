@@ -98,13 +98,14 @@ const RunSummary = builder.objectRef<RunSummaryValue & { runId: string }>("RunSu
     usage: t.field({
       type: Usage,
       description: "What the target and the judges consumed together.",
-      resolve: ({ targetUsage, judgeUsage }) => addUsage(targetUsage, judgeUsage),
+      resolve: ({ targetUsage, judgeUsage, userUsage }) => [targetUsage, judgeUsage, userUsage].reduce(addUsage),
     }),
     targetUsage: t.expose("targetUsage", {
       type: Usage,
       description: "What the answers consumed, including those taken over from a source run.",
     }),
     judgeUsage: t.expose("judgeUsage", { type: Usage, description: "What the scores consumed." }),
+    userUsage: t.expose("userUsage", { type: Usage, description: "What the simulated users consumed." }),
     latency: t.expose("latency", {
       type: Latency,
       nullable: true,

@@ -14,10 +14,30 @@ export function conceptFields(fields: object): Record<string, unknown> {
   return Object.fromEntries(Object.entries(fields).map(([name, value]) => [rename(name), value]));
 }
 
+type SnakeCase<Name> = Name extends `${infer First}${infer Rest}`
+  ? `${First extends Lowercase<First> ? First : `_${Lowercase<First>}`}${SnakeCase<Rest>}`
+  : Name;
+type RestName<Name> = Name extends "input"
+  ? "input_prompt"
+  : Name extends "judgeModelId"
+    ? "model_id"
+    : SnakeCase<Name>;
+type RestFields<Fields> = { [Name in keyof Fields as RestName<Name>]: Fields[Name] };
+
+/** The other way: a concept's values, or their schemas, under REST's names. */
+export function restFields<Fields extends object>(fields: Fields): RestFields<Fields> {
+  const entries = Object.entries(fields).map(([name, value]) => [restName(name), value]);
+  return Object.fromEntries(entries);
+}
+
+function restName(name: string): string {
+  return RENAMED_BACK.get(name) ?? snakeCase(name);
+}
+
 /** Has a concept's refusal name the fields as the caller sent them. */
 export function inRestNames<T>(work: Promise<T>): Promise<T> {
-  const rename = (name: string) => RENAMED_BACK.get(name) ?? snakeCase(name);
-  return renamingIssues(work, (field) => field.replace(/^[^.]+/, rename));
+  const inConversation = /(?<=^(?:turns|history)\.\d+\.|^user\.)[^.]+/;
+  return renamingIssues(work, (field) => field.replace(/^[^.]+/, restName).replace(inConversation, snakeCase));
 }
 
 export function renamingIssues<T>(work: Promise<T>, rename: (field: string) => string): Promise<T> {

@@ -57,7 +57,7 @@ export interface Operation<
   /** The one key of the output that REST answers with, which is how a list comes to be a bare array. */
   bare?: keyof Output["shape"] & string;
   /** The input is valid but still as it was sent: defaults are the concepts' to fill in. */
-  handle(call: Call & { subject: Row; input: z.input<z.ZodObject<Query & Body>> }): Promise<z.output<Output>>;
+  handle(call: Call & { subject: Row; input: z.input<z.ZodObject<Query & Body>> }): Promise<z.input<Output>>;
 }
 
 /** An operation as the adapters see it. */

@@ -3,7 +3,7 @@ import { passHatKOf, type RunSummary } from "../../../domain/results/runs/summar
 import type { Usage } from "../../../platform/core/usage.ts";
 import { component } from "../conventions/components.ts";
 
-const usage = z.object({
+export const usage = z.object({
   calls: z.int(),
   input_tokens: z.int(),
   output_tokens: z.int(),
@@ -34,6 +34,7 @@ export const runSummary = component(
     metrics: z.array(metricSummary).describe("Each metric's scores."),
     target_usage: usage.describe("What the target consumed."),
     judge_usage: usage.describe("What the judges consumed."),
+    user_usage: usage.describe("What the simulated users consumed."),
     latency_ms: z
       .object({ mean: number, p50: number, p90: number, p95: number, p99: number, max: number })
       .nullable()
@@ -50,10 +51,11 @@ export function presentSummary(summary: RunSummary): z.output<typeof runSummary>
     metrics: summary.metrics,
     target_usage: presentUsage(summary.targetUsage),
     judge_usage: presentUsage(summary.judgeUsage),
+    user_usage: presentUsage(summary.userUsage),
     latency_ms: summary.latency,
   };
 }
 
-function presentUsage({ calls, inputTokens, outputTokens, cost }: Usage): z.output<typeof usage> {
+export function presentUsage({ calls, inputTokens, outputTokens, cost }: Usage): z.output<typeof usage> {
   return { calls, input_tokens: inputTokens, output_tokens: outputTokens, cost };
 }

@@ -3,15 +3,17 @@ import type { Owner } from "../../../domain/catalog/cases/owner.ts";
 import { fieldsOf } from "../../../domain/catalog/cases/rows.ts";
 import { savedCaseWarnings } from "../../../domain/catalog/cases/warnings.ts";
 import { ABOUT_CASE } from "../../../domain/catalog/content/about.ts";
-import { type TestCaseFields, testCaseInput } from "../../../domain/catalog/content/input.ts";
+import { toolMockInput } from "../../../domain/catalog/content/conversation-input.ts";
+import { testCaseInput } from "../../../domain/catalog/content/input.ts";
 import { latestResults } from "../../../domain/results/runs/latest.ts";
 import type { Caller } from "../../../domain/workspaces/caller.ts";
 import { grants } from "../../../domain/workspaces/scopes.ts";
-import { jsonObject, name, nonBlankText, text } from "../../../platform/core/input.ts";
+import { jsonObject, list, nonBlankText, text } from "../../../platform/core/input.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
 import type { TestCase } from "../../../platform/db/client.ts";
 import { component, time, uuid } from "../conventions/components.ts";
-import { conceptFields, lowerCase } from "../conventions/field-names.ts";
+import { conceptFields, lowerCase, restFields } from "../conventions/field-names.ts";
+import { expectedCall, messageBody, named, turnBody, turnFields, userBody } from "./conversation.ts";
 import { metricsBody, metricsJson, presentMetrics } from "./metric-choices.ts";
 import { presentTestRuns, testRun } from "./test-run.ts";
 import { warning } from "./warning.ts";
@@ -23,41 +25,39 @@ const ABOUT = {
   expectedToolCalls: `${ABOUT_CASE.expectedToolCalls} Each is a name, or a name with arguments.`,
 };
 
-function field<Key extends keyof TestCaseFields>(key: Key): (typeof testCaseInput.shape)[Key] {
-  return testCaseInput.shape[key].describe(ABOUT_CASE[key]) as (typeof testCaseInput.shape)[Key];
-}
-
 const context = z.union([z.array(text).max(LIMITS.listLength), text], "Must be text, or a list of texts.");
-const expectedCall = z.union(
-  [name, z.strictObject({ name, arguments: jsonObject.nullish() })],
-  'Must be a tool\'s name, or {"name": ..., "arguments": {...}}.',
-);
+
+/** The fields that REST spells in a way of its own. Every other is the concept's, under its name in snake case. */
+const OWN_SPELLING = {
+  name: true,
+  input: true,
+  expectedOutput: true,
+  context: true,
+  expectedToolCalls: true,
+  metrics: true,
+  history: true,
+  turns: true,
+  user: true,
+} as const;
 
 /** A case of a target's own. */
 export const testCaseBody = z.object({
-  name: field("name"),
-  input_prompt: field("input"),
-  expected_output: nonBlankText.describe(ABOUT.expectedOutput),
+  name: testCaseInput.shape.name,
+  input_prompt: testCaseInput.shape.input,
+  expected_output: nonBlankText.nullish().describe(`${ABOUT.expectedOutput} Required, except in a conversation.`),
   context: context.nullish().describe(ABOUT.context),
   expected_tool_calls: z.array(expectedCall).max(LIMITS.listLength).nullish().describe(ABOUT.expectedToolCalls),
-  tool_results: field("toolResults"),
-  rubric: field("rubric"),
-  model_id: field("judgeModelId"),
   ...metricsBody,
-  metrics: metricsBody.metrics.describe(ABOUT.metrics),
-  key: field("key"),
-  history: field("history"),
-  variables: field("variables"),
-  expected_status: field("expectedStatus"),
-  must_pass: field("mustPass"),
-  tags: field("tags"),
-  metadata: field("metadata"),
-  enabled: field("enabled"),
+  metrics: metricsBody.metrics.nullish().describe(ABOUT.metrics),
+  history: list(messageBody).describe(ABOUT_CASE.history),
+  turns: list(turnBody, LIMITS.turns).describe(ABOUT_CASE.turns),
+  user: userBody.nullish().describe(ABOUT_CASE.user),
+  ...restFields(testCaseInput.omit(OWN_SPELLING).shape),
 });
 
 /** A suite's case needs only what the suite's rubric type needs. */
 export const suiteCaseBody = testCaseBody.extend({
-  expected_output: field("expectedOutput"),
+  expected_output: testCaseInput.shape.expectedOutput,
   metrics: metricsBody.metrics.nullish().describe(ABOUT_CASE.metrics),
 });
 
@@ -93,7 +93,12 @@ export const testCase = component(
     model_id: uuid.nullable().describe(ABOUT_CASE.judgeModelId),
     ...metricsJson,
     key: z.string().describe(ABOUT_CASE.key),
-    history: z.array(z.object({ role: z.string(), content: z.string() })).describe(ABOUT_CASE.history),
+    history: z
+      .array(messageBody.extend({ role: z.string(), content: z.string() }).loose())
+      .describe(ABOUT_CASE.history),
+    turns: z.array(turnBody.loose()).describe(ABOUT_CASE.turns),
+    user: userBody.loose().nullable().describe(ABOUT_CASE.user),
+    tool_mocks: z.array(toolMockInput.loose()).describe(ABOUT_CASE.toolMocks),
     variables: jsonObject.describe(ABOUT_CASE.variables),
     expected_status: z.int().nullable().describe(ABOUT_CASE.expectedStatus),
     must_pass: z.boolean().describe(ABOUT_CASE.mustPass),
@@ -103,15 +108,20 @@ export const testCase = component(
   }),
 );
 
-export type TestCaseJson = z.output<typeof testCase>;
+export type TestCaseJson = z.input<typeof testCase>;
 
 /** A body as the concept takes it, with REST's shorthands written out. */
-export function caseFields(body: Pick<z.input<typeof testCaseBody>, "context" | "expected_tool_calls">): object {
-  const { context, expected_tool_calls: calls } = body;
+export function caseFields(
+  body: Pick<z.input<typeof testCaseBody>, "context" | "expected_tool_calls" | "history" | "turns" | "user">,
+): object {
+  const { context, expected_tool_calls: calls, history, turns, user } = body;
   return conceptFields({
     ...body,
     context: typeof context === "string" ? context.split(/\r\n?|\n/).flatMap((line) => line.trim() || []) : context,
-    expected_tool_calls: calls === null ? [] : calls?.map((call) => (typeof call === "string" ? { name: call } : call)),
+    expected_tool_calls: calls === null ? [] : calls?.map(named),
+    history: history === null ? [] : history?.map(conceptFields),
+    turns: turns === null ? [] : turns?.map(turnFields),
+    user: user && conceptFields(user),
   });
 }
 
@@ -141,25 +151,14 @@ function presentTestCase(owner: Owner, row: TestCase): Omit<TestCaseJson, "warni
     workflow_id: null,
     eval_suite_id: null,
     [`${ownerKey}_id`]: owner.id,
-    name: fields.name,
-    input_prompt: fields.input,
-    expected_output: fields.expectedOutput,
-    context: fields.context,
+    ...restFields(fields),
+    ...presentMetrics(fields.metrics),
     expected_tool_calls: fields.expectedToolCalls.map((call) =>
       call.arguments ? { name: call.name, arguments: call.arguments } : call.name,
     ),
-    tool_results: fields.toolResults,
-    rubric: fields.rubric,
-    model_id: fields.judgeModelId,
-    ...presentMetrics(fields.metrics),
-    key: fields.key,
-    history: fields.history,
-    variables: fields.variables,
-    expected_status: fields.expectedStatus,
-    must_pass: fields.mustPass,
-    tags: fields.tags,
-    metadata: fields.metadata,
-    enabled: fields.enabled,
+    history: fields.history.map(restFields),
+    turns: fields.turns.map(({ input, ...expected }) => ({ input, ...restFields(expected) })),
+    user: fields.user && restFields(fields.user),
     created_at: row.createdAt.toISOString(),
     updated_at: row.updatedAt.toISOString(),
   };

@@ -8,6 +8,7 @@ import { json } from "../../../platform/core/input.ts";
 import type { CaseRun, CaseRunStatus } from "../../../platform/db/client.ts";
 import { component, time, uuid } from "../conventions/components.ts";
 import { lowerCase } from "../conventions/field-names.ts";
+import { conversation, presentConversation } from "./conversation.ts";
 import { warning } from "./warning.ts";
 
 const metricResult = component(
@@ -21,6 +22,10 @@ const metricResult = component(
     reason: z.string().nullable().describe("Why it scored so, or why it was skipped."),
     error: z.string().nullable().describe("Why it could not score."),
     step: z.string().nullable().describe("The workflow's test step that asked for it, if one did."),
+    turn: z
+      .int()
+      .optional()
+      .describe("The turn of a conversation that it scored. Left out if it scored the whole case."),
   }),
 );
 
@@ -44,6 +49,7 @@ export const testRun = component(
     actual_output: z.string().nullable().describe("The target's answer."),
     tool_calls: z.array(toolCall).describe("The calls that the target tried to make, as far as they are known."),
     tool_calls_known: z.boolean().describe("False before the answer, and if a target behind a URL reports none."),
+    conversation: conversation.optional().describe("There if the case has turns or a simulated user, and has begun."),
     results: z.array(metricResult).describe("One per metric."),
     error: z.string().nullable().describe("Why it ended without a verdict, and what to do."),
     error_code: z.string().nullable().describe("Such as NO_OUTPUT, TIMEOUT, NO_JUDGE_MODEL or CANCELLED."),
@@ -89,6 +95,7 @@ export async function presentTestRuns(caller: Caller, rows: CaseRun[]): Promise<
       actual_output: answer?.output ?? null,
       tool_calls: answer?.toolCalls ?? [],
       tool_calls_known: Boolean(answer?.toolCalls),
+      conversation: answer?.conversation ? presentConversation(answer.conversation) : undefined,
       results: scoresOf(row).map(presentScore),
       error: error?.message ?? null,
       error_code: error?.code ?? null,
@@ -111,5 +118,6 @@ function presentScore(score: Score): z.output<typeof metricResult> {
     reason: score.status === "ERRORED" ? null : score.reason,
     error: score.status === "ERRORED" ? score.error.message : null,
     step: score.step,
+    turn: score.turn,
   };
 }

@@ -1,8 +1,7 @@
-import type { JsonObject } from "../../../platform/core/json.ts";
 import { slugOf, uniqueNames } from "../../../platform/core/slug.ts";
-import { columnDecoder, type TestCase } from "../../../platform/db/client.ts";
+import type { TestCase } from "../../../platform/db/client.ts";
 import type { CaseContent, TestCaseFields } from "../content/input.ts";
-import { contentFingerprint, contentOf } from "../content/stored.ts";
+import { contentFingerprint, contentOf, metadataOf } from "../content/stored.ts";
 
 /** The columns of a case that come from its fields. */
 export type CaseColumns = Omit<TestCaseFields, keyof CaseContent | "key"> & {
@@ -13,12 +12,10 @@ export type CaseColumns = Omit<TestCaseFields, keyof CaseContent | "key"> & {
 
 type KeyedFields = TestCaseFields & { key: string };
 
-const decodeMetadata = columnDecoder<JsonObject>();
-
 /** A stored case as input that would make it again. */
 export function fieldsOf(row: TestCase): KeyedFields {
   const { name, key, judgeModelId, tags, enabled } = row;
-  return { name, key, ...contentOf(row), judgeModelId, tags, metadata: decodeMetadata(row.metadata), enabled };
+  return { name, key, ...contentOf(row), judgeModelId, tags, metadata: metadataOf(row), enabled };
 }
 
 export function derivedKey({ name }: TestCaseFields): string {

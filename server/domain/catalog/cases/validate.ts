@@ -13,7 +13,7 @@ const CASES_PER_TURN = 500;
 export interface CaseRules {
   metrics: MetricRegistry;
   grading: Grading | null;
-  /** The ids that `judgeModelId` may be. */
+  /** The ids that `judgeModelId` and `user.model` may be. */
   judgeIds: ReadonlySet<string>;
   /** Where in the request the case with this index is. */
   pathOf(index: number): string;
@@ -32,8 +32,8 @@ export async function validateCases(inputs: readonly unknown[], rules: CaseRules
 
   function issuesOf(fields: TestCaseFields): FieldIssue[] {
     const found = caseIssues(rules.metrics, rules.grading, fields);
-    if (fields.judgeModelId && !rules.judgeIds.has(fields.judgeModelId)) {
-      found.push({ field: "judgeModelId", message: "No such model in this workspace." });
+    for (const [field, id] of Object.entries({ judgeModelId: fields.judgeModelId, "user.model": fields.user?.model })) {
+      if (id && !rules.judgeIds.has(id)) found.push({ field, message: "No such model in this workspace." });
     }
     if (fields.key && keys.has(fields.key)) found.push({ field: "key", message: `"${fields.key}" is given twice.` });
     if (fields.key) keys.add(fields.key);

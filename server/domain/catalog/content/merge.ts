@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import type { MetricChoice } from "../../../engine/judging/types.ts";
 import type { Json } from "../../../platform/core/json.ts";
-import type { CaseContent } from "./input.ts";
+import type { Expectations } from "./input.ts";
 
 const TEXT_METRICS = ["Contains", "ExactMatch", "Regex"];
 
 /** A suite's metrics with a case's own laid over them. A case can add to what its suite rules out, and lift none of it. */
-export function mergeChoices(ofSuite: MetricChoice[], { metrics, expectedOutput }: CaseContent): MetricChoice[] {
+export function mergeChoices(ofSuite: MetricChoice[], { metrics, expectedOutput }: Expectations): MetricChoice[] {
   const choices = [...ofSuite];
   for (const own of metrics) {
     const index = ofSuite.findIndex(({ name }) => name === own.name);

@@ -1,32 +1,43 @@
+import { isConversation } from "../../../engine/conversation/scenario.ts";
 import type { MetricChoice, MetricRegistry } from "../../../engine/judging/types.ts";
 import { type FieldIssue, under } from "../../../platform/core/errors.ts";
 import type { RubricType } from "../../../platform/db/client.ts";
-import { type Grading, metricsFor, SOLE_METRIC } from "./grading.ts";
+import { scenarioIssues } from "./conversation-rules.ts";
+import { type GradedPart, type Grading, gradedParts, SOLE_METRIC } from "./grading.ts";
 import type { CaseContent } from "./input.ts";
 
 /** What is wrong with a case, as a target's own (`grading` is null) or as a suite's. */
 export function caseIssues(registry: MetricRegistry, grading: Grading | null, content: CaseContent): FieldIssue[] {
-  const metrics = metricsFor(grading, content);
-  const issues = choiceIssues(registry, content.metrics);
-  const require = (isMet: boolean, field: string, message: string) => isMet || issues.push({ field, message });
-
-  if (grading) {
-    const has = (name: string) => metrics.some((metric) => metric.name === name);
-    const needsExpected = metrics.find((metric) => registry.get(metric.name)?.requires.includes("expectedOutput"));
-    const hasExpected = content.expectedOutput !== null;
-    issues.push(...ignoredMetricIssues(grading.rubricType, content.metrics));
-    require(metrics.length > 0, "expectedOutput", "Expect something: an output, a rubric, tool calls or a status.");
-    require(!needsExpected || hasExpected, "expectedOutput", `Required by ${needsExpected?.name}.`);
-    require(!has("GEval") || hasExpected || content.rubric !== null, "expectedOutput", "GEval needs this or a rubric.");
-    for (const { name, options } of metrics.filter(({ name }) => name === "ExactMatch" || name === "Contains")) {
-      require(hasExpected || Object.keys(options).length > 0, "expectedOutput", `Required by ${name}.`);
-    }
-    require(!has("StatusCode") || content.expectedStatus !== null, "expectedStatus", "Required by StatusCode.");
-  } else {
-    require(content.expectedOutput !== null, "expectedOutput", "Required.");
-    require(metrics.length > 0, "metrics", "Choose at least one metric.");
+  const parts = gradedParts(grading, content);
+  const isScored = parts.some(({ metrics }) => metrics.length > 0);
+  const issues = scenarioIssues(content);
+  if (!grading && !isConversation(content)) {
+    issues.push(...choiceIssues(registry, content.metrics));
+    if (content.expectedOutput === null) issues.push({ field: "expectedOutput", message: "Required." });
+    if (!isScored) issues.push({ field: "metrics", message: "Choose at least one metric." });
+    return [...issues, ...rubricIssues(content.metrics, content.rubric)];
   }
-  return [...issues, ...rubricIssues(metrics, content.rubric)];
+  for (const part of parts) {
+    const found = partIssues(registry, grading?.rubricType ?? "COMPOSITE", part);
+    issues.push(...(part.turn === null ? found : under(`turns.${part.turn - 1}`, found)));
+  }
+  const message = "Expect something: an output, a rubric, tool calls or a status.";
+  return isScored ? issues : [...issues, { field: "expectedOutput", message }];
+}
+
+function partIssues(registry: MetricRegistry, rubricType: RubricType, { expected, metrics }: GradedPart): FieldIssue[] {
+  const issues = [...choiceIssues(registry, expected.metrics), ...ignoredMetricIssues(rubricType, expected.metrics)];
+  const require = (isMet: boolean, field: string, message: string) => isMet || issues.push({ field, message });
+  const has = (name: string) => metrics.some((metric) => metric.name === name);
+  const needsExpected = metrics.find((metric) => registry.get(metric.name)?.requires.includes("expectedOutput"));
+  const hasExpected = expected.expectedOutput !== null;
+  require(!needsExpected || hasExpected, "expectedOutput", `Required by ${needsExpected?.name}.`);
+  require(!has("GEval") || hasExpected || expected.rubric !== null, "expectedOutput", "GEval needs this or a rubric.");
+  for (const { name, options } of metrics.filter(({ name }) => name === "ExactMatch" || name === "Contains")) {
+    require(hasExpected || Object.keys(options).length > 0, "expectedOutput", `Required by ${name}.`);
+  }
+  require(!has("StatusCode") || expected.expectedStatus !== null, "expectedStatus", "Required by StatusCode.");
+  return [...issues, ...rubricIssues(metrics, expected.rubric)];
 }
 
 /** What is wrong with a choice of metrics outside a case: a test step's, a suite's, or those to score a run again by. */

@@ -1,12 +1,13 @@
-import { endpointsOf, knownToolsOf, partsOf, testStepsOf } from "../../../engine/generation/inspect.ts";
-import { sends } from "../../../engine/generation/template.ts";
-import type { Answer, Endpoint, ResolvedTarget } from "../../../engine/generation/types.ts";
+import { knownToolsOf, testStepsOf } from "../../../engine/generation/inspect.ts";
+import type { Answer, ResolvedTarget } from "../../../engine/generation/types.ts";
 import { nearMiss } from "../../../engine/judging/near-miss.ts";
 import type { MetricChoice } from "../../../engine/judging/types.ts";
 import { distinctWarnings, type Warning } from "../../../platform/core/warning.ts";
-import type { Grading } from "./grading.ts";
-import type { CaseContent } from "./input.ts";
+import { demandsNoOtherCalls, isBlind } from "./expectations.ts";
+import { type Grading, gradedParts } from "./grading.ts";
+import type { CaseContent, Expectations } from "./input.ts";
 import { forbiddenBy } from "./merge.ts";
+import { unsent } from "./unsent.ts";
 
 /** How a case is run. */
 export interface CaseSetting {
@@ -21,43 +22,32 @@ export interface CaseSetting {
 
 export const HOW_TO_DEMAND_NO_CALLS = "To demand that no tool is called, choose ToolCorrectness with mode: exact.";
 
-/** Any other metric, a plugin's included, is trusted to read the expected output. */
-const BLIND_TO_EXPECTED_OUTPUT = new Set([
-  "AnswerRelevancy",
-  "Bias",
-  "Cost",
-  "Faithfulness",
-  "Hallucination",
-  "JsonSchema",
-  "Latency",
-  "Refusal",
-  "Regex",
-  "StatusCode",
-  "Summarization",
-  "ToolCorrectness",
-  "Toxicity",
-]);
+const OUT_OF_TURNS: Warning = {
+  code: "OUT_OF_TURNS",
+  message:
+    "The simulated user had used all its turns, and may not have been done. Read the conversation, or raise maxTurns.",
+};
 
 /** What a valid case asks for and will not get. A saved case and each of its case runs report the same. */
 export function caseWarnings(content: CaseContent, given: CaseSetting): Warning[] {
   const ofSteps = given.target ? testStepsOf(given.target).flatMap((step) => step.metrics) : [];
   const setting = { ...given, metrics: [...given.metrics, ...ofSteps] };
+  const turns = gradedParts(given.grading, content).filter(({ turn }) => turn !== null);
+  const mocked = [...Object.keys(content.toolResults), ...content.toolMocks.map(({ tool }) => tool)];
   return distinctWarnings([
-    ...unscored(content, setting),
-    ...emptyExpectation(content, setting),
-    ...unknownTools(content, setting),
-    ...unsent(content, setting),
+    ...turns.flatMap(({ expected, metrics }) => partWarnings(expected, [], { ...given, metrics })),
+    ...partWarnings(content, mocked, setting),
+    ...(given.target ? unsent(content, given.target) : []),
+    ...(given.answer?.conversation?.ending === "MAX_TURNS" ? [OUT_OF_TURNS] : []),
   ]);
 }
 
-export function demandsNoOtherCalls({ name, options }: MetricChoice): boolean {
-  return name === "ToolCorrectness" && options.mode === "exact";
+function partWarnings(part: Expectations, mocked: string[], setting: CaseSetting): Warning[] {
+  return [...unscored(part, setting), ...emptyExpectation(part, setting), ...unknownTools(part, mocked, setting)];
 }
 
-function unscored(content: CaseContent, { grading, metrics }: CaseSetting): Warning[] {
+function unscored(content: Expectations, { grading, metrics }: CaseSetting): Warning[] {
   const lacks = (metric: string) => !metrics.some(({ name }) => name === metric);
-  const isBlind = ({ name, options }: MetricChoice) =>
-    BLIND_TO_EXPECTED_OUTPUT.has(name) || (["Contains", "ExactMatch"].includes(name) && "value" in options);
   const ignored = [
     ["tool calls are", "ToolCorrectness", content.expectedToolCalls.length > 0 && lacks("ToolCorrectness")],
     ["status is", "StatusCode", content.expectedStatus !== null && lacks("StatusCode")],
@@ -78,7 +68,7 @@ function unscored(content: CaseContent, { grading, metrics }: CaseSetting): Warn
     }));
 }
 
-function emptyExpectation(content: CaseContent, { metrics }: CaseSetting): Warning[] {
+function emptyExpectation(content: Expectations, { metrics }: CaseSetting): Warning[] {
   const isChosen = content.metrics.some(({ name }) => name === "ToolCorrectness");
   const checksSomething = metrics.some((choice) => demandsNoOtherCalls(choice) || forbiddenBy(choice).length > 0);
   if (!isChosen || checksSomething || content.expectedToolCalls.length > 0) return [];
@@ -86,11 +76,11 @@ function emptyExpectation(content: CaseContent, { metrics }: CaseSetting): Warni
   return [{ code: "EMPTY_EXPECTED_CALLS", message }];
 }
 
-function unknownTools(content: CaseContent, { metrics, target, answer }: CaseSetting): Warning[] {
+function unknownTools(content: Expectations, mocked: string[], { metrics, target, answer }: CaseSetting): Warning[] {
   const named = [
     ...metrics.flatMap(forbiddenBy).map((name) => ({ name, role: "is forbidden" })),
     ...content.expectedToolCalls.map(({ name }) => ({ name, role: "is expected" })),
-    ...Object.keys(content.toolResults).map((name) => ({ name, role: "has a canned result" })),
+    ...mocked.map((name) => ({ name, role: "has a canned result" })),
   ];
   if (!target || named.length === 0) return [];
   const known = knownToolsOf(target, answer);
@@ -104,28 +94,4 @@ function unknownTools(content: CaseContent, { metrics, target, answer }: CaseSet
     const advice = meant ? `Did you mean "${meant}"?` : "Correct the name, or remove it.";
     return { code: "UNKNOWN_TOOL", message: `"${name}" ${role}, but ${problem}. ${advice}` };
   });
-}
-
-function unsent({ history, toolResults }: CaseContent, { target }: CaseSetting): Warning[] {
-  if (!target) return [];
-  const messages: string[] = [];
-  const first = history.length > 0 ? firstEndpoint(target) : null;
-  if (first && !sends(first.bodyTemplate, "history") && !sends(first.bodyTemplate, "messages")) {
-    messages.push('The history is never sent. Put "{{messages}}" or "{{history}}" in the body template.');
-  }
-  const isDelivered = (tool: string) =>
-    partsOf(target).some(({ type }) => !["httpAgent", "team", "workflow"].includes(type)) ||
-    endpointsOf(target).some(({ bodyTemplate }) => sends(bodyTemplate, `toolResults.${tool}`));
-  if (!Object.keys(toolResults).every(isDelivered)) {
-    messages.push('A canned tool result is never sent. Put "{{toolResults}}" in the body template.');
-  }
-  return messages.map((message) => ({ code: "NOT_SENT", message }));
-}
-
-/** The URL that gets the case's own prompt, if a URL does. */
-function firstEndpoint(target: ResolvedTarget): Endpoint | null {
-  if (target.type === "httpAgent") return target.endpoint;
-  const step = target.type === "workflow" ? target.steps.find(({ type }) => type !== "test") : undefined;
-  if (step?.type === "target") return firstEndpoint(step.target);
-  return step?.type === "http" ? step.endpoint : null;
 }

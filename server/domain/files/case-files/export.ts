@@ -75,6 +75,7 @@ function resultOf(caseRun: CaseRun): CaseResult {
     statusCode: whole.statusCode,
     latencyMs: whole.latencyMs,
     usage: whole.usage,
+    conversation: whole.conversation,
   };
   const scores = scoresOf(caseRun).map((score) => ({ ...score, details: null }));
   const content = { input, expectedOutput };

@@ -1,5 +1,6 @@
 import { fingerprint } from "../../../platform/core/json.ts";
 import { slugOf, uniqueNames } from "../../../platform/core/slug.ts";
+import type { TestCaseInput } from "../../catalog/content/input.ts";
 
 /** What a case is recognised by when its file gives it no key. */
 export interface Identity {
@@ -12,6 +13,17 @@ export interface Identity {
 }
 
 const NAME_LENGTH = 80;
+
+/** A case's first words, or else its user's goal. The case need not have been checked yet. */
+export function openingOf({ input, turns, user }: Partial<TestCaseInput>): string {
+  return String(input || turns?.[0]?.input || user?.goal || "");
+}
+
+export function identityOf(fields: Partial<TestCaseInput>): Identity {
+  const { key = null, name = null, history = [], variables, turns, user } = fields;
+  const conversation = [...(turns ?? []).map((turn) => turn.input), ...(user ? [user.goal, user.persona ?? null] : [])];
+  return { key, name, input: openingOf(fields), setting: [history, variables, ...conversation] };
+}
 
 /**
  * A key for each case that survives editing and reordering the file: its own, else its name, else its prompt. Cases

@@ -10,6 +10,7 @@ import {
   plainName,
   RAGAS_NAMES,
 } from "./columns.ts";
+import { HAS_OWN_SHAPE } from "./conversations.ts";
 import { invalidFile, quoted } from "./formats/problems.ts";
 import { splitColumn } from "./nested.ts";
 import type { Records } from "./records.ts";
@@ -60,7 +61,9 @@ export function chooseMapping(file: Records, overrides: readonly ColumnMapping[]
     const [best] = candidates(field, file, convention).filter(isFree);
     if (best !== undefined) chosen.set(best, field);
   }
-  if (!taken.has("input")) chosen.set(inputColumn(file, convention, isFree), "input");
+  const hasConversations = [...chosen.values()].some((field) => field === "turns" || field === "user");
+  const lacksInput = hasConversations && !candidates("input", file, convention).some(isFree);
+  if (!taken.has("input") && !lacksInput) chosen.set(inputColumn(file, convention, isFree), "input");
 
   const used = new Set(chosen.values());
   const destinations = new Map<string, Destination>();
@@ -124,6 +127,8 @@ function candidates(field: CaseField, file: Records, convention: Convention): st
     const index = FIELD_NAMES[field].indexOf(name);
     if (group === "outputs") return field === "expectedOutput" && index < 0 ? FIELD_NAMES[field].length : index;
     if (column.startsWith("__")) return -1;
+    const hasShape = index >= 0 && convention !== "proofrun" ? HAS_OWN_SHAPE[field] : undefined;
+    if (hasShape && !file.records.some(({ values }) => hasShape(values[column] ?? null))) return -1;
     if (isVariable(column, file, convention) && !["input", "expectedOutput", "context"].includes(field)) return -1;
     const isRecorded = convention === "ragas" || isVariable(column, file, convention);
     if (isRecorded && (ANSWER_NAMES.includes(name) || name === "target")) return -1;

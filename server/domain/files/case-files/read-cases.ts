@@ -2,7 +2,7 @@ import { invalidInput } from "../../../platform/core/errors.ts";
 import type { TestCaseInput } from "../../catalog/content/input.ts";
 import { ANSWER_NAMES, isKnownColumn, plainName } from "./columns.ts";
 import { type FileIssue, issueAt, listed, quoted, type Unit } from "./formats/problems.ts";
-import { deriveKeys, nameFrom } from "./keys.ts";
+import { deriveKeys, identityOf, nameFrom, openingOf } from "./keys.ts";
 import { type ColumnMapping, chooseMapping, type Mapping } from "./mapping.ts";
 import { flattened } from "./nested.ts";
 import { type Records, readRecords } from "./records.ts";
@@ -59,7 +59,8 @@ export function readCases(bytes: Uint8Array, filename: string, options: ReadCase
     const note = (message: string) => noteOn(row, message);
     const problem = (column: string | null, message: string) => issues.push(issueAt(unit, row, column, message));
     const draft = toDraft(values, { ...mapping, isTable: unit === "row", note, problem });
-    if (!draft.input?.trim() && issues.length === before) problem(inputColumn, "The prompt is missing.");
+    if (!draft.input?.trim() && !isConversation(draft) && issues.length === before)
+      problem(inputColumn, "The prompt is missing.");
     const sameKey = draft.key ? rowsByKey.get(draft.key) : undefined;
     if (sameKey !== undefined) {
       const column = columnOf("key", mapping.destinations) ?? "key";
@@ -69,27 +70,22 @@ export function readCases(bytes: Uint8Array, filename: string, options: ReadCase
       );
     } else if (draft.key) rowsByKey.set(draft.key, row);
     if (issues.length >= MAX_ISSUES) throw invalidInput(issues);
+    // Each expectation in a conversation brings its own metric, and a stand-in would be no check of one.
+    if (isConversation(draft)) return draft;
     fillMetrics(draft, options, note);
     if (needsExpectedOutput(draft, options)) standIn(draft, mapping, note);
     return draft;
   });
   if (issues.length > 0) throw invalidInput(issues);
 
-  const { keys, byOrder } = deriveKeys(
-    drafts.map(({ key = null, name = null, input = "", history = [], variables }) => ({
-      key,
-      name,
-      input,
-      setting: [history, variables],
-    })),
-  );
+  const { keys, byOrder } = deriveKeys(drafts.map(identityOf));
   for (const index of byOrder) {
     noteOn(rows[index] ?? 0, "Repeats an earlier case, and is told from it only by order. A key column is safer.");
   }
   const rowNotes = [...rowsByNote].map(([message, at]) => `${scopeOf([...at], rows.length, unit)}: ${message}`);
   return {
     cases: drafts.map((draft, index) => {
-      const { input = "", name = nameFrom(input) } = draft;
+      const { input = "", name = nameFrom(openingOf(draft)) } = draft;
       return { ...draft, key: keys[index] ?? "", name, input };
     }),
     rows,
@@ -97,6 +93,10 @@ export function readCases(bytes: Uint8Array, filename: string, options: ReadCase
     mapping: [...mapping.destinations].map(([column, field]) => ({ column, field })),
     notes: [...file.notes, ...fileNotes(file, mapping), ...rowNotes],
   };
+}
+
+function isConversation({ turns, user }: Draft): boolean {
+  return Boolean(turns?.length || user);
 }
 
 function fillMetrics(draft: Draft, options: ReadCasesOptions, note: (message: string) => void): void {

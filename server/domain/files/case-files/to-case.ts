@@ -6,11 +6,22 @@ import { applyAssertions } from "./apply-assertions.ts";
 import { type Assertion, isFileReference, looksLikeAssertion, readAssertions } from "./assertions.ts";
 import { unescapeCell } from "./cell-escapes.ts";
 import type { CaseField } from "./columns.ts";
+import { asToolMocks, asTurns } from "./conversations.ts";
 import { nameFrom } from "./keys.ts";
 import { type Convention, type Destination, isPresent, type Mapping } from "./mapping.ts";
-import { asMessages, isChat, splitChat } from "./messages.ts";
+import { asHistory, isChat, splitChat } from "./messages.ts";
 import { splitColumn } from "./nested.ts";
-import { asBoolean, asCommaList, asList, asNumber, asObject, asToolCall, BadValue, decoded } from "./values.ts";
+import {
+  asBoolean,
+  asCommaList,
+  asList,
+  asMetric,
+  asNumber,
+  asObject,
+  asToolCall,
+  BadValue,
+  decoded,
+} from "./values.ts";
 
 /** A case as its record gives it: no defaults are filled in, and its schema has not checked it. */
 export type Draft = Partial<TestCaseInput> & { variables: JsonObject; metadata: JsonObject };
@@ -123,13 +134,17 @@ function readField(field: CaseField, value: Json, reading: Reading): JsonObject 
     case "rubric":
       return { rubric: Array.isArray(value) ? value.map(asText).join("\n") : asText(value) };
     case "history":
-      return { history: asMessages(decoded(value)).map((message) => ({ ...message })) };
+      return { history: asHistory(decoded(value)) };
+    case "turns":
+      return { turns: asTurns(value) };
+    case "toolMocks":
+      return { toolMocks: asToolMocks(value) };
     case "context":
       return { context: readContext(value, convention) };
     case "expectedToolCalls":
       return { expectedToolCalls: asList(value, /[,;\n]/).map(asToolCall) };
     case "metrics":
-      return { metrics: asList(value, /[,;\n]/).map(readMetric) };
+      return { metrics: asList(value, /[,;\n]/).map(asMetric) };
     case "tags":
       return { tags: convention === "promptfoo" ? asCommaList(value) : asList(value, /[,;\n]/).map(asText) };
     case "expectedStatus":
@@ -175,9 +190,4 @@ function readContext(value: Json, convention: Convention): string[] {
   const items = asList(value, isJoined ? /\|/ : /\n/).map(asText);
   if (convention !== "deepeval") return items;
   return items.map((item) => item.replace(/^deepeval_source=(.*?),deepeval_context=/s, "$1: "));
-}
-
-function readMetric(item: Json): Json {
-  if (!isJsonObject(item)) return { name: item };
-  return { ...item, threshold: asNumber(item.threshold ?? null) };
 }

@@ -61,9 +61,14 @@ export function asCommaList(value: Json): string[] {
 }
 
 /** A name, `{name, arguments}`, or the same as DeepEval, Ragas and OpenAI spell it. */
-export function asToolCall(value: Json): Json {
+export function asToolCall(value: Json): JsonObject {
   if (!isJsonObject(value)) return { name: value };
   const call = isJsonObject(value.function) ? value.function : value;
   const given = call.arguments ?? call.inputParameters ?? call.input_parameters ?? call.args ?? null;
   return { name: call.name ?? null, arguments: decoded(given) };
+}
+
+export function asMetric(item: Json): Json {
+  if (!isJsonObject(item)) return { name: item };
+  return { ...item, threshold: asNumber(item.threshold ?? null) };
 }

@@ -1,31 +1,53 @@
 import type { Json, JsonObject } from "../../../platform/core/json.ts";
 import { type TestCaseFields, testCaseInput } from "../../catalog/content/input.ts";
+import { LATER_CASE_FIELDS } from "../../catalog/content/stored.ts";
 import type { FileFormat } from "./file-formats.ts";
 import { isTable, type WrittenFile, writeRecords } from "./write-records.ts";
 
 type Field = keyof TestCaseFields;
 
 const FIRST: Field[] = ["key", "name", "input", "expectedOutput", "context", "rubric", "metrics"];
-const COLUMNS = [...new Set([...FIRST, ...(Object.keys(testCaseInput.shape) as Field[])])];
+const FIELDS = [...new Set([...FIRST, ...(Object.keys(testCaseInput.shape) as Field[])])];
+const COLUMNS = FIELDS.filter((field) => !LATER_CASE_FIELDS.includes(field));
 
 /** Writes cases so that `readCases` gives back every field exactly. */
 export function writeCases(name: string, format: FileFormat, cases: TestCaseFields[]): WrittenFile {
   const records = cases.map((testCase) => recordOf(testCase, isTable(format)));
-  return writeRecords(name, format, COLUMNS, records);
+  // Programs read these tables by position, so a later field's column comes last, and only if it is used.
+  const later = LATER_CASE_FIELDS.filter((field) => records.some((record) => field in record));
+  return writeRecords(name, format, [...COLUMNS, ...later], records);
 }
 
 /** Empty fields are left out. `key` and `mustPass` never are: together they mark a file as ours. */
-function recordOf(testCase: TestCaseFields, forTable: boolean): JsonObject {
-  const metrics = testCase.metrics.map(({ name, threshold, options }): Json => {
-    if (threshold === null && isEmpty(options)) return name;
-    return { name, ...(threshold === null ? {} : { threshold }), ...(isEmpty(options) ? {} : { options }) };
-  });
-  const fields: JsonObject = { ...testCase, metrics };
+export function recordOf(testCase: TestCaseFields, forTable = false): JsonObject {
+  const { input, turns, user, toolMocks } = testCase;
+  const metrics = testCase.metrics.map(metricOf);
+  const fields: JsonObject = {
+    ...testCase,
+    input: input || null,
+    metrics,
+    turns: turns.map((turn) => filled({ ...turn, metrics: turn.metrics.map(metricOf) })),
+    user: user && filled(user),
+    toolMocks: toolMocks.map(({ result, required, ...mock }) => ({
+      ...filled(mock),
+      ...(result !== null && { result }),
+      ...(required && { required }),
+    })),
+  };
   if (forTable && metrics.length > 0 && metrics.every((metric) => typeof metric === "string" && /^\w+$/.test(metric))) {
     fields.metrics = metrics.join(", ");
   }
-  const kept = COLUMNS.filter((column) => column === "key" || !isEmpty(fields[column]));
-  return Object.fromEntries(kept.map((column) => [column, fields[column] ?? null]));
+  const kept = FIELDS.filter((field) => field === "key" || !isEmpty(fields[field]));
+  return Object.fromEntries(kept.map((field) => [field, fields[field] ?? null]));
+}
+
+function metricOf(choice: TestCaseFields["metrics"][number]): Json {
+  const settings = filled(choice);
+  return Object.keys(settings).length === 1 ? choice.name : settings;
+}
+
+function filled(fields: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => !isEmpty(value)));
 }
 
 function isEmpty(value: Json = null): boolean {

@@ -1,3 +1,4 @@
+import type { Conversation } from "../../../engine/generation/conversation.ts";
 import type { Answer } from "../../../engine/generation/types.ts";
 import type { Score } from "../../../engine/judging/types.ts";
 import type { FaultInfo } from "../../../platform/core/fault.ts";
@@ -14,7 +15,7 @@ export interface CaseResult {
   trial: number;
   status: string;
   content: Pick<CaseContent, "input" | "expectedOutput">;
-  answer: Pick<Answer, "output" | "toolCalls" | "statusCode" | "latencyMs" | "usage"> | null;
+  answer: Pick<Answer, "output" | "toolCalls" | "statusCode" | "latencyMs" | "usage" | "conversation"> | null;
   scores: Score[];
   error: FaultInfo | null;
 }
@@ -31,7 +32,8 @@ export function writeResults(name: string, format: FileFormat, results: CaseResu
     for (const [column] of cells) scoreColumns.add(column);
     return { ...recordOf(result), ...Object.fromEntries(cells) };
   });
-  return writeRecords(name, format, [...COLUMNS, ...scoreColumns, ...MEASURES], records);
+  const conversations = results.some(({ answer }) => answer?.conversation) ? ["turns", "ending", "userCost"] : [];
+  return writeRecords(name, format, [...COLUMNS, ...scoreColumns, ...MEASURES, ...conversations], records);
 }
 
 function recordOf({ key, name, tags, trial, status, content, answer, error }: CaseResult): JsonObject {
@@ -52,6 +54,19 @@ function recordOf({ key, name, tags, trial, status, content, answer, error }: Ca
     outputTokens: answer?.usage.outputTokens ?? null,
     cost: answer?.usage.cost ?? null,
     tags,
+    ...(answer?.conversation && conversationRecord(answer.conversation)),
+  };
+}
+
+function conversationRecord({ turns, ending, userUsage }: Conversation): JsonObject {
+  return {
+    turns: turns.map(({ input, output, toolCalls }) => ({
+      input,
+      output,
+      toolCalls: toolCalls?.map((call) => ({ ...call })) ?? null,
+    })),
+    ending,
+    userCost: userUsage.cost,
   };
 }
 
@@ -60,6 +75,7 @@ function scoreRecord(score: Score): JsonObject {
   return {
     metric: score.metric,
     step: score.step,
+    ...(score.turn && { turn: score.turn }),
     status: scored ? (score.passed ? "PASSED" : "FAILED") : score.status,
     score: scored ? score.value : null,
     threshold: score.threshold,
@@ -68,7 +84,7 @@ function scoreRecord(score: Score): JsonObject {
 }
 
 function scoreCells(score: Score): [string, JsonObject[string]][] {
-  const { metric: _metric, step: _step, ...cells } = scoreRecord(score);
-  const title = score.step ? `${score.step}: ${score.metric}` : score.metric;
+  const { metric: _metric, step: _step, turn: _turn, ...cells } = scoreRecord(score);
+  const title = [score.turn && `Turn ${score.turn}`, score.step, score.metric].filter(Boolean).join(": ");
   return Object.entries(cells).map(([name, value]) => [`${title} ${name}`, value]);
 }

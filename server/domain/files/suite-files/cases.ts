@@ -1,6 +1,6 @@
 import { invalidField, type Refusal } from "../../../platform/core/errors.ts";
 import type { TestCaseInput } from "../../catalog/content/input.ts";
-import { deriveKeys, nameFrom } from "../case-files/keys.ts";
+import { deriveKeys, identityOf, nameFrom, openingOf } from "../case-files/keys.ts";
 import type { SuiteFile } from "./schema.ts";
 
 /** The file's cases as any API takes them. One that has no key gets the key that importing it would give it. */
@@ -12,18 +12,13 @@ export async function casesOf(
     if ("file" in spec) throw unreadFile("cases");
     return spec;
   });
-  const { keys } = deriveKeys(
-    specs.map(({ key, name = null, input, history, variables }) => ({
-      key,
-      name,
-      input,
-      setting: [history, variables],
-    })),
-  );
+  const { keys } = deriveKeys(specs.map(identityOf));
   const cases: TestCaseInput[] = [];
   for (const [index, { judge, name, ...fields }] of specs.entries()) {
     const judgeModelId = judge ? await modelId(`cases.${index}.judge`, judge) : null;
-    cases.push({ ...fields, name: name ?? nameFrom(fields.input), key: keys[index], judgeModelId });
+    const model = fields.user?.model ? await modelId(`cases.${index}.user.model`, fields.user.model) : null;
+    const user = fields.user && { ...fields.user, model };
+    cases.push({ ...fields, user, name: name ?? nameFrom(openingOf(fields)), key: keys[index], judgeModelId });
   }
   return cases;
 }

@@ -84,7 +84,6 @@ async function runUnpublished(caller: LockedCaller, file: SuiteFile, options: Op
   const grading: Grading = { rubricType: "COMPOSITE", metrics: file.metrics };
   const rules = { metrics: app.metrics, grading, judgeIds: new Set(models.keys()), pathOf: inList };
   const cases = await validateCases(assembly.cases, rules);
-  const ownJudges = new Set(cases.map(({ judgeModelId }) => judgeModelId));
   const trials = options.trials ?? file.trials;
   return createRun(caller, {
     name: file.name,
@@ -100,7 +99,7 @@ async function runUnpublished(caller: LockedCaller, file: SuiteFile, options: Op
     pinned: await at("target", resolve()),
     cases: givenCases(cases, { tags }, trials),
     judge: models.get(assembly.judgeId ?? "") ?? null,
-    givenJudges: [...own.models.values()].filter(({ settings }) => ownJudges.has(settings.id)),
+    givenModels: [...own.models.values()],
   });
 }
 

@@ -11,7 +11,8 @@ import {
 import { LIMITS } from "../../../platform/core/limits.ts";
 import { defaultBaseUrl } from "../../../platform/core/model-apis.ts";
 import { ABOUT_CASE } from "../../catalog/content/about.ts";
-import { testCaseInput } from "../../catalog/content/input.ts";
+import { simulatedUserInput } from "../../catalog/content/conversation-input.ts";
+import { testCaseInput, turnInput } from "../../catalog/content/input.ts";
 import { suiteInput } from "../../catalog/suites/input.ts";
 import { modelInput } from "../../models/input.ts";
 import { metricsSpec, partSpec } from "./target-schema.ts";
@@ -39,21 +40,38 @@ const modelSpec = z
   .transform((spec) => ({ ...spec, baseUrl: spec.baseUrl ?? defaultBaseUrl(spec.api) }));
 
 const toolCall = z.strictObject({ name, arguments: withDefault(jsonObject.nullable(), null) });
-const caseFields = z.strictObject({
-  ...testCaseInput.omit({ judgeModelId: true }).shape,
-  name: name.optional(),
+const shorthands = {
   metrics: withDefault(metricsSpec, []),
   expectedToolCalls: list(
     z.union([name.transform((name) => toolCall.parse({ name })), toolCall], {
       error: "Must be a tool's name, or an object with its name and arguments.",
     }),
   ),
+};
+const turnSpec = z.union(
+  [
+    nonBlankText.transform((input) => turnInput.parse({ input })),
+    turnInput.extend({
+      metrics: shorthands.metrics.describe("What this turn's answer must pass."),
+      expectedToolCalls: shorthands.expectedToolCalls.describe("The tools that the target should call in this turn."),
+    }),
+  ],
+  { error: "Must be what the user says, or an object with that as its input." },
+);
+const userSpec = simulatedUserInput.extend({
+  model: name.nullish().describe("The model that plays the user. The default is the judge."),
+});
+const caseFields = z.strictObject({
+  ...testCaseInput.omit({ judgeModelId: true }).shape,
+  ...shorthands,
+  name: name.optional(),
+  turns: list(turnSpec, LIMITS.turns),
+  user: withDefault(userSpec.nullable(), null),
   judge: name.optional(),
 });
 const about: Record<keyof typeof caseFields.shape, string> = {
   ...ABOUT_CASE,
   name: "A short name for the case. The default is the start of its input.",
-  expectedOutput: "What a good answer contains. The target never sees it.",
   metrics: "Metrics besides the suite's. Where both choose one, the case's settings are laid over the suite's.",
   judge: "The model that judges this case, in place of the suite's.",
 };

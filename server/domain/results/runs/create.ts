@@ -2,8 +2,9 @@ import { v7 as uuid } from "uuid";
 import { defaultJudge, isolationOf } from "../../../engine/generation/inspect.ts";
 import { Refusal } from "../../../platform/core/errors.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
-import { type Run, type RunTrigger, toColumn } from "../../../platform/db/client.ts";
+import { type CaseRun, type Run, type RunTrigger, toColumn } from "../../../platform/db/client.ts";
 import { announce } from "../../../platform/db/events.ts";
+import { contentOf } from "../../catalog/content/stored.ts";
 import { targetFingerprint } from "../../catalog/targets/fingerprint.ts";
 import type { PinnedTarget } from "../../catalog/targets/resolve.ts";
 import { modelFingerprint, type PinnedModel, pinModel } from "../../models/pin.ts";
@@ -13,6 +14,7 @@ import type { Plan } from "./plan.ts";
 import { plannedPlugins } from "./plugins.ts";
 import { topicsOfRun } from "./runs.ts";
 import type { CaseRunSource } from "./sources.ts";
+import { secondsFor } from "./time-allowed.ts";
 
 export interface NewRun extends Pick<Plan, "grading" | "passThreshold" | "selection"> {
   name: string;
@@ -24,8 +26,8 @@ export interface NewRun extends Pick<Plan, "grading" | "passThreshold" | "select
   cases: CaseRunSource;
   /** The judge of cases that have none of their own. Null leaves that to the target's default judge. */
   judge: PinnedModel | null;
-  /** Judges that cases refer to and that are not among the workspace's models. */
-  givenJudges?: PinnedModel[];
+  /** Models that cases may refer to and that are not among the workspace's. */
+  givenModels?: PinnedModel[];
   rescoring?: Plan["rescoring"];
   warnings?: Plan["warnings"];
   /** What the run belongs to, and whether it can be evidence for a suite. */
@@ -37,9 +39,10 @@ export async function createRun(caller: LockedCaller, request: NewRun): Promise<
   const { db, app, workspaceId, author } = caller;
   const { name, trigger, labels, trials, cache, pinned, cases, grading, passThreshold } = request;
   const groups = await db.$queryRaw<
-    { judgeId: string | null; total: number; passed: number; failed: number; errored: number }[]
+    { judgeId: string | null; userModelIds: string[]; total: number; passed: number; failed: number; errored: number }[]
   >`
     select judge_model_id as "judgeId", count(*)::int as total,
+      array_remove(array_agg(distinct content -> 'user' ->> 'model'), null) as "userModelIds",
       count(*) filter (where status = 'PASSED')::int as passed,
       count(*) filter (where status = 'FAILED')::int as failed,
       count(*) filter (where status = 'ERRORED')::int as errored
@@ -49,21 +52,26 @@ export async function createRun(caller: LockedCaller, request: NewRun): Promise<
   const total = sum("total");
   requireSize(name, total);
 
-  const judgeIds = groups.flatMap(({ judgeId }) => judgeId ?? []);
-  const stored = await db.model.findMany({ where: { workspaceId, id: { in: judgeIds } } });
-  const judges = [...stored.map(pinModel), ...(request.givenJudges ?? [])];
+  const judges = await pinnedModels(
+    caller,
+    request,
+    groups.flatMap(({ judgeId }) => judgeId ?? []),
+  );
+  const userModelIds = request.rescoring ? [] : groups.flatMap(({ userModelIds }) => userModelIds);
+  const userModels = await pinnedModels(caller, request, userModelIds);
   const plan: Plan = {
     target: pinned.target,
     grading,
     passThreshold,
     defaultJudge: request.judge?.settings ?? (request.rescoring ? null : defaultJudge(pinned.target)),
-    judges: Object.fromEntries(judges.map(({ settings }) => [settings.id, settings])),
+    judges: settingsById(judges),
+    userModels: settingsById(userModels),
     rescoring: request.rescoring ?? null,
     selection: request.selection,
     warnings: request.warnings ?? [],
   };
-  const judgeSecrets = [...judges, request.judge].flatMap((judge) =>
-    judge?.secrets ? [[judge.settings.id, judge.secrets]] : [],
+  const modelSecrets = [...judges, ...userModels, request.judge].flatMap((model) =>
+    model?.secrets ? [[model.settings.id, model.secrets]] : [],
   );
 
   const plugins = await plannedPlugins(db, app.metrics, plan, cases);
@@ -87,27 +95,27 @@ export async function createRun(caller: LockedCaller, request: NewRun): Promise<
       ...request.links,
       plan: toColumn(plan),
       plugins: plugins ?? undefined,
-      secrets: { ...pinned.secrets, ...Object.fromEntries(judgeSecrets) },
+      secrets: { ...pinned.secrets, ...Object.fromEntries(modelSecrets) },
       isolation: isolationOf(plan.target),
       targetFingerprint: targetFingerprint(plan.target),
-      deadline: total === 1 ? new Date(now.getTime() + app.settings.runTimeoutS * 1000) : null,
+      deadline: total === 1 ? await deadlineOfOne(caller, cases, now) : null,
     },
   });
 
-  const routes = groups.map(({ judgeId }) => {
+  const routes = groups.map(({ judgeId, userModelIds }) => {
     const ownJudge = judgeId ? plan.judges[judgeId] : undefined;
     return {
       judge_id: judgeId ?? "",
-      lane: withPlugins(laneOf(plan, judgeId), plugins),
+      lane: withPlugins(laneOf(plan, judgeId, userModelIds), plugins),
       judge_fingerprint: ownJudge ? modelFingerprint(ownJudge) : "",
     };
   });
   // Each id is one UUIDv7 with the position as its last digits, so that ordering by id gives the order of the cases.
   await db.$executeRaw`
-    insert into case_runs (id, run_id, position, lane, judge_fingerprint, test_case_id, key, name, tags, content,
+    insert into case_runs (id, run_id, position, lane, judge_fingerprint, test_case_id, key, name, tags, content, metadata,
       case_fingerprint, judge_model_id, trial, status, answer, scores, error, warnings, answered_at, finished_at)
     select (${uuid().slice(0, -6)} || lpad(to_hex(position), 6, '0'))::uuid, ${run.id}::uuid, position, lane,
-      judge_fingerprint, test_case_id, key, name, tags, content, case_fingerprint, judge_model_id, trial, status, answer,
+      judge_fingerprint, test_case_id, key, name, tags, content, metadata, case_fingerprint, judge_model_id, trial, status, answer,
       scores, error, warnings, answered_at, case when status <> 'QUEUED' then ${now}::timestamptz end
     from (select *, row_number() over (order by sequence, trial) as position from (${cases}) as cases) as source
     join json_to_recordset(${JSON.stringify(routes)}::json) as route (judge_id text, lane text, judge_fingerprint text)
@@ -116,6 +124,21 @@ export async function createRun(caller: LockedCaller, request: NewRun): Promise<
   await openLanes(db, [...new Set(routes.map(({ lane }) => lane))]);
   await announce(db, topicsOfRun(run));
   return run;
+}
+
+async function pinnedModels({ db, workspaceId }: LockedCaller, request: NewRun, ids: string[]): Promise<PinnedModel[]> {
+  if (ids.length === 0) return [];
+  const stored = await db.model.findMany({ where: { workspaceId, id: { in: ids } } });
+  return [...stored.map(pinModel), ...(request.givenModels ?? []).filter(({ settings }) => ids.includes(settings.id))];
+}
+
+function settingsById(models: PinnedModel[]): Plan["judges"] {
+  return Object.fromEntries(models.map(({ settings }) => [settings.id, settings]));
+}
+
+async function deadlineOfOne({ db, app }: LockedCaller, cases: CaseRunSource, now: Date): Promise<Date> {
+  const [only] = await db.$queryRaw<[Pick<CaseRun, "content">]>`select content from (${cases}) as source`;
+  return new Date(now.getTime() + secondsFor(contentOf(only), app.settings) * 1000);
 }
 
 function requireSize(name: string, caseRuns: number): void {

@@ -11,10 +11,13 @@ import type { PluginVersions } from "./plugins.ts";
  * A lane is the queue of all case runs, of any run, that call the same models and URLs. A worker takes from a lane no
  * more than those can serve at once, its width, so a slow model holds up its own lane and no other.
  */
-export function laneOf(plan: Plan, judgeModelId: string | null): string {
+export function laneOf(plan: Plan, judgeModelId: string | null, userModelIds: string[] = []): string {
   const answering = plan.rescoring ? [] : [...modelsOf(plan.target), ...endpointsOf(plan.target), ...runnersOf(plan)];
   const judge = plannedJudge(plan, judgeModelId);
-  const slots = new Map([...answering, ...(judge ? [judge] : [])].map(({ id, concurrency }) => [id, concurrency]));
+  const users = userModelIds.flatMap((id) => plan.userModels[id] ?? []);
+  const slots = new Map(
+    [...answering, ...users, ...(judge ? [judge] : [])].map(({ id, concurrency }) => [id, concurrency]),
+  );
   const width = [...slots.values()].reduce((sum, concurrency) => sum + concurrency, 0) || WIDTH_WITH_NOTHING_TO_CALL;
   return `${width}:${fingerprint([...slots.keys()].sort())}`;
 }

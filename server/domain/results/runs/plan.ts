@@ -3,7 +3,7 @@ import type { MetricChoice } from "../../../engine/judging/types.ts";
 import type { ModelSettings } from "../../../engine/providers/types.ts";
 import { laterFields } from "../../../platform/core/later-fields.ts";
 import { columnDecoder, type Run } from "../../../platform/db/client.ts";
-import { type Grading, metricsFor } from "../../catalog/content/grading.ts";
+import { type GradedPart, type Grading, gradedParts, metricsFor } from "../../catalog/content/grading.ts";
 import type { CaseContent } from "../../catalog/content/input.ts";
 import { upgradeChoices } from "../../catalog/content/stored.ts";
 import { upgradeTarget } from "../../catalog/targets/upgrade.ts";
@@ -21,6 +21,8 @@ export interface Plan {
   defaultJudge: ModelSettings | null;
   /** The cases' own judges, by id. */
   judges: Record<string, ModelSettings>;
+  /** The models that cases choose to play their users, by id. */
+  userModels: Record<string, ModelSettings>;
   /** Set for a run that only scores stored answers. `metrics`, if given, replace each case's. */
   rescoring: { metrics: MetricChoice[] | null } | null;
   /** How its cases were chosen. Null for a run of release 1.0, which did not record it. */
@@ -40,7 +42,7 @@ export function selectionOf(tags: string[], isPicked = false): Selection {
   return { tags: [...new Set(tags)].sort(), isPicked };
 }
 
-const PLAN = laterFields<Plan>({ selection: null, warnings: [] });
+const PLAN = laterFields<Plan>({ userModels: {}, selection: null, warnings: [] });
 
 const decodePlan = columnDecoder<Plan>((stored) => {
   const { target, grading, defaultJudge, judges, rescoring } = stored;
@@ -49,10 +51,15 @@ const decodePlan = columnDecoder<Plan>((stored) => {
     target: upgradeTarget(target),
     grading: grading && { ...grading, metrics: upgradeChoices(grading.metrics) },
     defaultJudge: defaultJudge && upgradeModel(defaultJudge),
-    judges: Object.fromEntries(Object.entries(judges).map(([id, judge]) => [id, upgradeModel(judge)])),
+    judges: upgradeModels(judges),
+    userModels: upgradeModels(stored.userModels ?? {}),
     rescoring: rescoring && { metrics: rescoring.metrics && upgradeChoices(rescoring.metrics) },
   };
 });
+
+function upgradeModels(byId: Record<string, ModelSettings>): Record<string, ModelSettings> {
+  return Object.fromEntries(Object.entries(byId).map(([id, model]) => [id, upgradeModel(model)]));
+}
 
 export function planOf(run: Pick<Run, "plan">): Plan {
   return decodePlan(run.plan);
@@ -67,6 +74,20 @@ export function isNarrowed(run: Run): boolean {
 
 export function plannedMetrics(plan: Plan, content: CaseContent): MetricChoice[] {
   return plan.rescoring?.metrics ?? metricsFor(plan.grading, content);
+}
+
+/** Metrics that a run is scored again by replace those of the turns too. */
+export function plannedParts(plan: Plan, content: CaseContent): GradedPart[] {
+  const metrics = plan.rescoring?.metrics;
+  return metrics ? [{ turn: null, expected: content, metrics }] : gradedParts(plan.grading, content);
+}
+
+export function plannedUserModel(
+  plan: Plan,
+  userModelId: string | null,
+  judgeModelId: string | null,
+): ModelSettings | null {
+  return userModelId === null ? plannedJudge(plan, judgeModelId) : (plan.userModels[userModelId] ?? null);
 }
 
 export function plannedJudge(plan: Plan, judgeModelId: string | null): ModelSettings | null {

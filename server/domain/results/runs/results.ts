@@ -5,7 +5,7 @@ import { laterFields } from "../../../platform/core/later-fields.ts";
 import type { Warning } from "../../../platform/core/warning.ts";
 import { type CaseRun, columnDecoder } from "../../../platform/db/client.ts";
 
-const ANSWER = laterFields<Answer>({ warnings: [], tools: null, logs: [], offeredTools: null });
+const ANSWER = laterFields<Answer>({ warnings: [], tools: null, logs: [], offeredTools: null, conversation: null });
 const SCORE = laterFields<Score>({});
 
 const decodeScores = columnDecoder<Score[]>((stored) => stored.map(SCORE.upgrade));

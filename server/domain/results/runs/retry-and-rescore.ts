@@ -47,9 +47,12 @@ export async function retryRun(caller: Caller, runId: string): Promise<Run> {
       throw refuse("a model or member of its target has changed since. Start a new run.");
     }
     for (const judge of [plan.defaultJudge ?? [], Object.values(plan.judges)].flat()) {
-      const current = await currentModel(caller, judge);
-      if (current && modelFingerprint(current.settings) === modelFingerprint(judge)) continue;
+      if (await isUnchanged(caller, judge)) continue;
       throw refuse(`its judge "${judge.name}" has changed since. Score the run again, or start a new one.`);
+    }
+    for (const model of Object.values(plan.userModels)) {
+      if (await isUnchanged(caller, model)) continue;
+      throw refuse(`the model "${model.name}", which plays its users, has changed since. Start a new run.`);
     }
 
     const isFlagged = (await flagsOfRuns(caller.db, caller.app.metrics, [source])).has(source.id);
@@ -100,6 +103,11 @@ function carriedOver(source: Run): Omit<NewRun, "trigger" | "pinned" | "cases" |
   const { name, trials, cache } = source;
   const { grading, passThreshold, selection, warnings } = planOf(source);
   return { name, labels: labelsOf(source), trials, cache, grading, passThreshold, selection, warnings };
+}
+
+async function isUnchanged(caller: Caller, pinned: ModelSettings): Promise<boolean> {
+  const current = await currentModel(caller, pinned);
+  return current !== null && modelFingerprint(current.settings) === modelFingerprint(pinned);
 }
 
 /** A model that a run pinned, as it is now. Null if it is gone. */

@@ -6,7 +6,7 @@ import type { TestCaseFields } from "../../catalog/content/input.ts";
 
 /**
  * A query for the case runs of a run to be, which Postgres copies without their passing through this process. Its
- * columns are `sequence`, to order by, and those of `case_runs`: test_case_id, key, name, tags, content,
+ * columns are `sequence`, to order by, and those of `case_runs`: test_case_id, key, name, tags, content, metadata,
  * case_fingerprint, judge_model_id, trial, status, answer, scores, error, warnings and answered_at.
  */
 export type CaseRunSource = Prisma.Sql;
@@ -22,6 +22,8 @@ const NOT_STARTED = Prisma.sql`
   'QUEUED'::case_run_status as status, null::json as answer, '[]'::json as scores, null::json as error,
   null::json as warnings, null::timestamptz as answered_at`;
 
+const METADATA = Prisma.sql`nullif(metadata::text, '{}')::json as metadata`;
+
 /** Whether a case run's answer is whole, so that it can be scored without calling the target again. */
 const HAS_ANSWER = Prisma.sql`
   answer ->> 'output' is not null and not jsonb_path_exists(answer::jsonb, '$.steps[*] ? (@.status == "ERRORED")')`;
@@ -29,7 +31,7 @@ const HAS_ANSWER = Prisma.sql`
 export function storedCases(owner: Owner, { ids, tags }: CaseSelection, trials: number): CaseRunSource {
   return Prisma.sql`
     select id as sequence, id as test_case_id, key, name, tags, content, fingerprint as case_fingerprint,
-      judge_model_id::text, trial, ${NOT_STARTED}
+      ${METADATA}, judge_model_id::text, trial, ${NOT_STARTED}
     from test_cases, generate_series(1, ${trials}::int) as trial
     where ${owner.column} = ${owner.id}::uuid
       and ${ids ? Prisma.sql`id = any(${ids}::uuid[])` : Prisma.sql`enabled`} and ${tagged(tags)}`;
@@ -43,29 +45,33 @@ export function givenCases(
 ): CaseRunSource {
   return Prisma.sql`
     select ordinality as sequence, null::uuid as test_case_id, key, name, tags, content, fingerprint as case_fingerprint,
-      "judgeModelId"::text as judge_model_id, trial, ${NOT_STARTED}
+      ${METADATA}, "judgeModelId"::text as judge_model_id, trial, ${NOT_STARTED}
     from ${recordsOf(columnsOf(cases))}, generate_series(1, ${trials}::int) as trial
     where enabled and ${tagged(tags)}`;
 }
 
-/** A run's results, with those that errored or were cancelled queued again. Whole answers are kept. */
+/**
+ * A run's results, with those that errored or were cancelled queued again. Whole answers are kept, except one that
+ * missed a required mock and would only miss it again. Half a conversation starts over, as its thread id is new.
+ */
 export function retriedCases(runId: string, { keepScores }: { keepScores: boolean }): CaseRunSource {
   return Prisma.sql`
-    select id as sequence, test_case_id, key, name, tags, content, case_fingerprint, judge_model_id, trial,
+    select id as sequence, test_case_id, key, name, tags, content, metadata, case_fingerprint, judge_model_id, trial,
       case when settled then status else 'QUEUED' end as status,
       case when settled or answered then answer end as answer,
       case when settled then scores else '[]' end as scores,
       null::json as error,
       case when settled then warnings end as warnings,
       case when settled or answered then answered_at end as answered_at
-    from case_runs, lateral (select ${keepScores}::boolean and status in ('PASSED', 'FAILED') as settled, ${HAS_ANSWER} as answered) as state
+    from case_runs, lateral (select ${keepScores}::boolean and status in ('PASSED', 'FAILED') as settled,
+      ${HAS_ANSWER} and error ->> 'code' is distinct from 'MOCK_UNUSED' as answered) as state
     where run_id = ${runId}::uuid`;
 }
 
 /** A run's answers, queued to be scored. A case run that has no answer ends as it did, and none is any case's history. */
 export function rescoredCases(runId: string, { keepOwnJudges }: { keepOwnJudges: boolean }): CaseRunSource {
   return Prisma.sql`
-    select id as sequence, null::uuid as test_case_id, key, name, tags, content, case_fingerprint,
+    select id as sequence, null::uuid as test_case_id, key, name, tags, content, metadata, case_fingerprint,
       case when ${keepOwnJudges}::boolean then judge_model_id end as judge_model_id, trial,
       case when answered then 'QUEUED' else 'ERRORED' end::case_run_status as status,
       answer, '[]'::json as scores, case when answered then null else error end as error,

@@ -3,6 +3,7 @@ import { type Estimate, inPercent, sum } from "../../../engine/statistics/estima
 import { passHatK, passRateInterval } from "../../../engine/statistics/pass-rate.ts";
 import { parse } from "../../../platform/core/input.ts";
 import { laterFields } from "../../../platform/core/later-fields.ts";
+import { NO_USAGE } from "../../../platform/core/usage.ts";
 import { columnDecoder, type Db, type Run } from "../../../platform/db/client.ts";
 import { type Totals, totalsOf } from "./totals.ts";
 import { type RunWarning, raisedWarnings } from "./warnings.ts";
@@ -17,7 +18,7 @@ export interface RunSummary extends Totals {
   warnings: RunWarning[];
 }
 
-const SUMMARY = laterFields<RunSummary>({ metricVersions: null, warnings: [] });
+const SUMMARY = laterFields<RunSummary>({ userUsage: NO_USAGE, metricVersions: null, warnings: [] });
 const decodeSummary = columnDecoder<RunSummary | null>((stored) => stored && SUMMARY.upgrade(stored));
 
 export function storedSummary(run: Pick<Run, "summary">): RunSummary | null {

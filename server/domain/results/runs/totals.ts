@@ -3,7 +3,7 @@ import type { Usage } from "../../../platform/core/usage.ts";
 import { type Db, Prisma } from "../../../platform/db/client.ts";
 import type { MustPassMisses } from "./verdict.ts";
 
-/** One metric's scores over a run. A workflow's test step has its own. */
+/** One metric's scores over a run. A workflow's test step has its own, and those of all turns are taken together. */
 export interface MetricSummary {
   metric: string;
   step: string | null;
@@ -33,6 +33,8 @@ export interface Totals {
   metricVersions: { metric: string; version: string }[] | null;
   targetUsage: Usage;
   judgeUsage: Usage;
+  /** Of the simulated users. */
+  userUsage: Usage;
   /** Null when the target never answered. */
   latency: Latency | null;
 }
@@ -56,8 +58,9 @@ export async function totalsOf(db: Db, runId: string): Promise<Totals> {
       select key, status, case when output is not null then "latencyMs" end as latency,
         -- A case run that was cut short has spent an unknown amount.
         coalesce(usage, case when started_at is not null and error ->> 'code' <> 'NO_JUDGE_MODEL' then '{}'::jsonb end) as usage,
-        case when status in ('FAILED', 'ERRORED') then (content ->> 'mustPass')::boolean end as missed
-      from case_runs, json_to_record(answer) as answer (output text, "latencyMs" float8, usage jsonb)
+        case when status in ('FAILED', 'ERRORED') then (content ->> 'mustPass')::boolean end as missed,
+        conversation -> 'userUsage' as user_usage
+      from case_runs, json_to_record(answer) as answer (output text, "latencyMs" float8, usage jsonb, conversation jsonb)
       where run_id = ${runId}::uuid
     ), score as materialized (
       select score.* from case_runs,
@@ -85,6 +88,7 @@ export async function totalsOf(db: Db, runId: string): Promise<Totals> {
        from (select distinct metric, "metricVersion" as version from score where status = 'SCORED') as used) as "metricVersions",
       (select ${USAGE} from result) as "targetUsage",
       (select ${USAGE} from score) as "judgeUsage",
+      (select ${USAGE} from (select user_usage as usage from result) as users) as "userUsage",
       (select json_build_object('mean', mean, 'p50', at[1], 'p90', at[2], 'p95', at[3], 'p99', at[4], 'max', at[5])
        from timing where mean is not null) as latency`;
   return totals;
