@@ -1,14 +1,17 @@
 // `npm run chaos [-- --quick] [--seed SEED] [SCENARIO...]`. docs/failures.md explains it.
+
 import { Argument, program } from "commander";
 import { killPostgres, restartPostgres } from "./faults/database.ts";
 import { failingModels, modelOutage, slowModel, stalledModels } from "./faults/models.ts";
 import { deploy, freezeWorker, killServer, killWorker } from "./faults/processes.ts";
+import { killRunner } from "./faults/runners.ts";
 import { deafSubscribers } from "./faults/subscribers.ts";
 import type { Options, Scenario } from "./scenario.ts";
 
 const QUICK: Record<string, Scenario> = {
   "kill-worker": killWorker,
   "kill-server": killServer,
+  "kill-runner": killRunner,
   "restart-postgres": restartPostgres,
   deploy,
   "failing-models": failingModels,

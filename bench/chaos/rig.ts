@@ -17,6 +17,8 @@ export interface Rig {
   /** Starts a server on the same port, once the one before has gone. */
   spawnServer(): Proofrun;
   spawnWorker(): Proofrun;
+  /** Starts a command that is a client of the server, with these variables besides. */
+  spawnCommand(args: string[], variables: Record<string, string>): Proofrun;
   atStop(stop: () => Promise<unknown>): void;
 }
 
@@ -49,17 +51,25 @@ export async function withRig<T>(options: RigOptions, work: (rig: Rig) => Promis
       DATABASE_URL: database === "external" ? postgres.url : "",
       ...options.settings,
     };
-    function spawn(...args: string[]): Proofrun {
-      const spawned = spawnProofrun(args, settings);
+    function spawn(args: string[], variables: Record<string, string> = settings): Proofrun {
+      const spawned = spawnProofrun(args, variables);
       processes.push(spawned);
       return spawned;
     }
-    const spawnServer = () => spawn("serve", ...serverFlags);
+    const spawnServer = () => spawn(["serve", ...serverFlags]);
     const server = spawnServer();
     const url = await server.listening();
     settings.PORT = new URL(url).port;
     await keepLedger(postgres);
-    return { api: apiAt(url, TOKEN), postgres, server, spawnServer, spawnWorker: () => spawn("worker"), atStop };
+    return {
+      api: apiAt(url, TOKEN),
+      postgres,
+      server,
+      spawnServer,
+      spawnWorker: () => spawn(["worker"]),
+      spawnCommand: (args, variables) => spawn(args, { ...variables, PROOFRUN_URL: url, PROOFRUN_TOKEN: TOKEN }),
+      atStop,
+    };
   });
 
   const interrupt = () => rig.stop().finally(() => process.exit(130));

@@ -6,7 +6,7 @@ import { PACKAGE_ROOT } from "../../server/platform/core/package.ts";
 
 /** Inside the checkout, so that the compiled code finds its `node_modules`. */
 const CACHE = path.join(PACKAGE_ROOT, ".cache", "compiled");
-const USED_AS_THEY_ARE = ["prisma", "schema.graphql", "suite.schema.json", "dist/console"];
+const USED_AS_THEY_ARE = ["prisma", "schema.graphql", "suite.schema.json", "dist/console", "server"];
 const KEPT_MS = 60 * 60_000;
 
 /**

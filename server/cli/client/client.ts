@@ -11,8 +11,14 @@ export interface Client {
   request<Result, Variables>(
     document: TypedDocumentString<Result, Variables>,
     variables: NoInfer<Variables>,
-    signal?: AbortSignal,
+    options?: RequestOptions,
   ): Promise<Result>;
+}
+
+export interface RequestOptions {
+  signal?: AbortSignal;
+  /** How long the server may stay silent. The default is for ever. */
+  timeoutMs?: number;
 }
 
 /** What the server refused, with its `extensions`. The code is `UNAVAILABLE` too when there was no answer. */
@@ -32,9 +38,16 @@ interface Reply {
 }
 
 export function createClient(url: string, token: string): Client {
-  async function post(body: string, signal?: AbortSignal): Promise<Reply & { status: number }> {
+  async function post(body: string, { signal, timeoutMs }: RequestOptions = {}): Promise<Reply & { status: number }> {
     const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
-    const reply = await request(`${url}/graphql`, { method: "POST", headers, body, signal, headersTimeout: 0 });
+    const reply = await request(`${url}/graphql`, {
+      method: "POST",
+      headers,
+      body,
+      signal,
+      headersTimeout: timeoutMs ?? 0,
+      bodyTimeout: timeoutMs,
+    });
     return {
       ...Object(
         await reply.body
@@ -52,9 +65,9 @@ export function createClient(url: string, token: string): Client {
     async request<Result, Variables>(
       document: TypedDocumentString<Result, Variables>,
       variables: Variables,
-      signal?: AbortSignal,
+      options?: RequestOptions,
     ) {
-      const reply = await post(stringifyExact({ query: document.toString(), variables }), signal).catch((error) => {
+      const reply = await post(stringifyExact({ query: document.toString(), variables }), options).catch((error) => {
         const cause = messageOf(error) || error.code;
         throw new ApiError(`Cannot reach ${url} (${cause}). Check PROOFRUN_URL and the server.`, "UNAVAILABLE");
       });

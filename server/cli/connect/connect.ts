@@ -27,7 +27,6 @@ const PUBLISHED_AGENT = graphql(`
 
 /** Well within the time after which a runner that has stopped asking for work is given up on. */
 const GRACE_MS = 5000;
-const RECHECK_CODE_MS = 1000;
 
 export async function connect(path: string, flags: ConnectFlags): Promise<void> {
   const suite = await loadSuite(path, environmentWith(flags.envFile));
@@ -50,7 +49,7 @@ export async function connect(path: string, flags: ConnectFlags): Promise<void> 
       revision,
       runId: null,
       patienceMs: Number.POSITIVE_INFINITY,
-      beforeCalls: flags.revision ? undefined : sameCodeCheck(dirname(path), revision),
+      beforeCalls: flags.revision ? undefined : () => requireSameCode(dirname(path), revision),
       onContact(isThere) {
         if (isAway === isThere) tell(isThere ? "The server is back." : "Waiting for the server to come back.");
         isAway = !isThere;
@@ -97,15 +96,9 @@ async function targetOf(
 }
 
 /** A process that starts later loads what is on disk then, and its answers would be stored under the old revision. */
-function sameCodeCheck(folder: string, revision: string | null): () => Promise<void> {
-  let checkedAt = Number.NEGATIVE_INFINITY;
-  return async () => {
-    if (revision === null || performance.now() - checkedAt < RECHECK_CODE_MS) return;
-    const now = await gitRevision(folder);
-    checkedAt = performance.now();
-    if (now !== revision)
-      throw new SetupError(`The code is now at ${shown(now)}, and not at ${revision}. Connect again.`);
-  };
+async function requireSameCode(folder: string, revision: string | null): Promise<void> {
+  const now = revision && (await gitRevision(folder));
+  if (now !== revision) throw new SetupError(`The code is now at ${shown(now)}, and not at ${revision}. Connect again.`);
 }
 
 function shown(revision: string | null): string {

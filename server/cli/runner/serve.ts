@@ -63,8 +63,7 @@ export async function attachRunner(client: Client, serving: Serving): Promise<Ru
 
   async function deliver(key: string, outcome: CallOutcome, signal: AbortSignal): Promise<void> {
     const variables = { runner, key, outcome: JSON.parse(storableJson(outcome)) };
-    const attempt = () =>
-      client.request(ANSWER, variables, AbortSignal.any([signal, AbortSignal.timeout(ANSWER_TIMEOUT_MS)]));
+    const attempt = () => client.request(ANSWER, variables, { signal, timeoutMs: ANSWER_TIMEOUT_MS });
     await persist(attempt, { signal, patienceMs });
   }
 
@@ -85,7 +84,7 @@ export async function attachRunner(client: Client, serving: Serving): Promise<Ru
     const { signal } = stopping;
     function attempt() {
       const input = { runner, runId, agents: offered, holding: [...inHand.keys()] };
-      return client.request(CLAIM, { input }, AbortSignal.any([signal, AbortSignal.timeout(CLAIM_TIMEOUT_MS)]));
+      return client.request(CLAIM, { input }, { signal, timeoutMs: CLAIM_TIMEOUT_MS });
     }
     const onOutage = () => onContact?.(false);
     const { calls, withdrawn } = (await persist(attempt, { signal, patienceMs, onOutage })).claimAgentCalls;
@@ -123,7 +122,7 @@ export async function attachRunner(client: Client, serving: Serving): Promise<Ru
       for (const { withdrawal } of inHand.values()) withdrawal.abort();
       await allDone();
       // If this does not arrive, the server gives the runner up by itself.
-      await client.request(DETACH, { runner, holding }, AbortSignal.timeout(DETACH_TIMEOUT_MS)).catch(() => {});
+      await client.request(DETACH, { runner, holding }, { timeoutMs: DETACH_TIMEOUT_MS }).catch(() => {});
     },
   };
 }

@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import type { Duplex } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { LIMITS } from "../core/limits.ts";
+import { stringifyExact } from "../core/long-integers.ts";
 import { ownModule } from "../core/thread.ts";
 import { Wakeup } from "../core/wakeup.ts";
 import { type Launch, startGroup } from "./group.ts";
@@ -62,7 +63,7 @@ export function startHost(launch: Launch): Host {
   });
 
   return {
-    send: (message) => void channel.write(`${JSON.stringify(message)}\n`),
+    send: (message) => void channel.write(`${stringifyExact(message)}\n`),
     async receive() {
       while (messages.length === 0 || offence) {
         if (ending) throw new HostEnded(ending);

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Fault } from "../../platform/core/fault.ts";
 import { LIMITS } from "../../platform/core/limits.ts";
+import { stringifyExact } from "../../platform/core/long-integers.ts";
 import { parseJson } from "../../platform/outbound/parse-json.ts";
 import { type ProcessGroup, startGroup } from "../../platform/processes/group.ts";
 import { keepLog, type ProcessLog } from "../../platform/processes/log.ts";
@@ -43,7 +44,7 @@ export function startCommand(command: string[], folder: string, environment: Nod
       // A file, since a long history would not fit in the environment.
       const temporary = mkdtempSync(join(tmpdir(), "proofrun-"));
       const contextFile = join(temporary, "context.json");
-      writeFileSync(contextFile, JSON.stringify(context));
+      writeFileSync(contextFile, stringifyExact(context));
       return run(input, contextFile).finally(() => rmSync(temporary, { recursive: true, force: true }));
     },
     takeLog: async () => log?.take() ?? "",

@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
 import { z } from "zod";
 import { Fault } from "../../platform/core/fault.ts";
+import { withDigitStrings } from "../../platform/core/long-integers.ts";
 import { PACKAGE_ROOT } from "../../platform/core/package.ts";
 import { HostEnded, ownCommand, startHost } from "../../platform/processes/host.ts";
 import type { Program } from "./types.ts";
@@ -27,7 +28,8 @@ export function startModule(module: string, folder: string, environment: NodeJS.
   return {
     ready: receive(loading, "could not be loaded").then(() => {}),
     ask(input, context) {
-      host.send({ input, context });
+      // JavaScript would round a long integer, so it gets the digits as text.
+      host.send({ input, context: file.endsWith(".py") ? context : withDigitStrings(context) });
       return receive<{ text: string } | { json: string }>(answering, "failed");
     },
     takeLog: host.takeLog,

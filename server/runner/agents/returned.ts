@@ -1,5 +1,6 @@
 import { passagesIn, toolCallsIn } from "../../engine/generation/endpoint-reply.ts";
 import type { ToolCall } from "../../engine/judging/plugin.ts";
+import { splitReasoning } from "../../engine/providers/reasoning.ts";
 import { Fault } from "../../platform/core/fault.ts";
 import { isJsonObject } from "../../platform/core/json.ts";
 import { asText } from "../../platform/core/json-path.ts";
@@ -8,6 +9,7 @@ import type { Returned } from "./types.ts";
 
 export interface Reading {
   output: string;
+  reasoning: string | null;
   retrievedContext: string[] | null;
   /** As the agent reports them. */
   toolCalls: ToolCall[] | null;
@@ -16,11 +18,15 @@ export interface Reading {
 /** Tells an answer that comes with its retrieved context or its tool calls from an answer that is itself JSON. */
 export function readReturned(returned: Returned): Reading {
   const reading = read(returned);
-  if (reading.output.trim()) return reading;
+  const { answer, reasoning } =
+    parseJson(reading.output) === undefined
+      ? splitReasoning(reading.output, { loneClosingTag: false })
+      : { answer: reading.output, reasoning: null };
+  if (answer.trim()) return { ...reading, output: answer, reasoning };
   throw new Fault("NO_OUTPUT", "The agent gave no answer. A function returns its answer, and a command prints it.");
 }
 
-function read(returned: Returned): Reading {
+function read(returned: Returned): Omit<Reading, "reasoning"> {
   const plain = (output: string) => ({ output, retrievedContext: null, toolCalls: null });
   if ("text" in returned) return plain(returned.text);
   const value = parseJson(returned.json);

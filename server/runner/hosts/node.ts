@@ -1,15 +1,17 @@
 // Runs in a process of its own: loads an agent's module, and calls its function for each message on descriptor 3.
+
 import { Socket } from "node:net";
 import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
 import { createJiti } from "jiti";
 
 type Agent = (input: string, context: object) => unknown;
-/** docs/code-agents.md describes the messages. host.py speaks the same ones. */
+/** host.py sends the same messages. */
 type Reply = { ready: true } | { text: string } | { json: string } | { error: string };
 
 const channel = new Socket({ fd: 3 });
-// Taken out of the arguments, where the agent's own code would find them.
-const [file = "", exported = ""] = process.argv.splice(1);
+// A module that compares itself with the program's path, or reads its arguments, finds that it is only imported.
+const [file = "", exported = ""] = process.argv.splice(1, 2, fileURLToPath(import.meta.url));
 
 async function load(): Promise<Agent> {
   const loaded: Record<string, unknown> = await createJiti(file, { tsconfigPaths: true }).import(file);

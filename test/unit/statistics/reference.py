@@ -68,7 +68,9 @@ def newcombe(both, fixed, broken, neither):
     phi = (max(cross - n / 2, 0) if cross > 0 else cross) / np.sqrt(after * (n - after) * before * (n - before))
     (down1, up1), (down2, up2) = (np.abs(np.subtract(wilson(x, n), x / n)) for x in (after, before))
     change = (after - before) / n
-    return [change + sign * np.sqrt(a * a - 2 * phi * a * b + b * b) for sign, a, b in [(-1, down1, up2), (1, up1, down2)]]
+    return [
+        change + sign * np.sqrt(a * a - 2 * phi * a * b + b * b) for sign, a, b in [(-1, down1, up2), (1, up1, down2)]
+    ]
 
 
 UNEQUAL = [([1, 1, 0, 1, 1, 1, 0, 1], [2, 5, 0, 1, 3, 4, 1, 0], (1, 5)), ([2, 3, 1, 0, 3], [2, 2, 2, 1, 1], (3, 2))]
@@ -79,25 +81,32 @@ PAIRS = [
     ([0, 0, 1, 1, 0, 2, 1], [3, 2, 2, 3, 1, 3, 3]),
 ]
 
-print(json.dumps({
-    "source": f"reference.py, with SciPy {scipy.__version__} and statsmodels {statsmodels.__version__}",
-    "wilson": [[*a, *wilson(*a)] for a in [(81, 263), (15, 148), (0, 20), (1, 29), (29, 29), (1, 1), (99_990, 100_000)]],
-    "clustered": [[*run, *clustered(*run)] for run in RUNS],
-    "passHatK": [[*run, k, pass_hat_k(*run, k)] for run in RUNS for k in (1, 2, run[1])],
-    "mcNemar": [
-        [b, c, mcnemar([[0, b], [c, 0]], exact=True).pvalue]
-        for b, c in [(0, 0), (1, 0), (7, 1), (6, 16), (5, 5), (0, 60), (25_300, 24_700)]
-    ],
-    "permutation": [[*pair, permutation(*pair)] for pair in PAIRS],
-    "largePermutation": [[*a, large_permutation(*a)] for a in [(300, 340, 90, 110), (3000, 3100, 900, 1000)]],
-    "meanInterval": [
-        [np.mean(v), np.std(v, ddof=1), len(v), *mean_interval(v)] for v in ([0.1, 0.4], np.sin(np.arange(200)) / 3)
-    ],
-    "scoreChange": [
-        [np.mean(v), np.std(v, ddof=1), max(map(abs, v)), len(v), *score_change(v)]
-        for v in ([-0.1, -0.2, -0.3], [0] * 30, [-1, -1] + [0] * 48)
-    ],
-    "mantelHaenszel": [[*a, mantel_haenszel(*a)] for a in UNEQUAL],
-    "newcombe": [[a, *newcombe(*a)] for a in [(1, 1, 7, 12), (59, 6, 16, 80), (20, 12, 2, 16), (2, 9, 8, 1)]],
-    "kappa": [[table, cohens_kappa(np.array(table)).kappa] for table in ([[61, 2], [6, 25]], [[1, 9], [7, 3]])],
-}))
+print(
+    json.dumps(
+        {
+            "source": f"reference.py, with SciPy {scipy.__version__} and statsmodels {statsmodels.__version__}",
+            "wilson": [
+                [*a, *wilson(*a)] for a in [(81, 263), (15, 148), (0, 20), (1, 29), (29, 29), (1, 1), (99_990, 100_000)]
+            ],
+            "clustered": [[*run, *clustered(*run)] for run in RUNS],
+            "passHatK": [[*run, k, pass_hat_k(*run, k)] for run in RUNS for k in (1, 2, run[1])],
+            "mcNemar": [
+                [b, c, mcnemar([[0, b], [c, 0]], exact=True).pvalue]
+                for b, c in [(0, 0), (1, 0), (7, 1), (6, 16), (5, 5), (0, 60), (25_300, 24_700)]
+            ],
+            "permutation": [[*pair, permutation(*pair)] for pair in PAIRS],
+            "largePermutation": [[*a, large_permutation(*a)] for a in [(300, 340, 90, 110), (3000, 3100, 900, 1000)]],
+            "meanInterval": [
+                [np.mean(v), np.std(v, ddof=1), len(v), *mean_interval(v)]
+                for v in ([0.1, 0.4], np.sin(np.arange(200)) / 3)
+            ],
+            "scoreChange": [
+                [np.mean(v), np.std(v, ddof=1), max(map(abs, v)), len(v), *score_change(v)]
+                for v in ([-0.1, -0.2, -0.3], [0] * 30, [-1, -1] + [0] * 48)
+            ],
+            "mantelHaenszel": [[*a, mantel_haenszel(*a)] for a in UNEQUAL],
+            "newcombe": [[a, *newcombe(*a)] for a in [(1, 1, 7, 12), (59, 6, 16, 80), (20, 12, 2, 16), (2, 9, 8, 1)]],
+            "kappa": [[table, cohens_kappa(np.array(table)).kappa] for table in ([[61, 2], [6, 25]], [[1, 9], [7, 3]])],
+        }
+    )
+)

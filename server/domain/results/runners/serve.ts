@@ -7,7 +7,7 @@ import { LIMITS } from "../../../platform/core/limits.ts";
 import { Wakeup } from "../../../platform/core/wakeup.ts";
 import type { Prisma } from "../../../platform/db/client.ts";
 import { announce, CHANNEL, type Topic } from "../../../platform/db/events.ts";
-import type { Caller } from "../../workspaces/caller.ts";
+import { type Caller, transaction } from "../../workspaces/caller.ts";
 import { decodeCall } from "./calls.ts";
 import { addressesFor, type Offer, offerInput, requireRunnerScope, runnerIdOf } from "./offer.ts";
 import { announceWaiting, takeBackCalls } from "./recover.ts";
@@ -122,12 +122,18 @@ export async function detachRunner(caller: Caller, input: unknown): Promise<bool
   requireRunnerScope(caller);
   const { runner, holding } = parse(offerInput.pick({ runner: true, holding: true }), input);
   const id = runnerIdOf(caller, runner);
-  await caller.db.agentCall.updateMany({
-    where: { runnerId: id, id: { notIn: holding } },
-    data: { safeToRepeat: true },
+  const attached = await caller.db.runner.findUnique({ where: { id } });
+  if (!attached) return false;
+  // In one transaction, or upkeep could take the calls that were never begun for lost ones.
+  await transaction(caller, async ({ db }) => {
+    await db.runner.deleteMany({ where: { id } });
+    await db.agentCall.updateMany({
+      where: { runnerId: id, id: { notIn: holding } },
+      data: { runnerId: null, attempts: { decrement: 1 } },
+    });
   });
-  const { count } = await caller.db.runner.deleteMany({ where: { id } });
   await takeBackCalls(caller.app);
-  await announce(caller.db, [`runner:${id}`]);
-  return count > 0;
+  await announce(caller.db, [`runner:${id}`, ...attached.addresses.map((address) => `calls:${address}` as const)]);
+  await announceWaiting(caller.db, attached.addresses);
+  return true;
 }
