@@ -98,7 +98,8 @@ async function targetOf(
 /** A process that starts later loads what is on disk then, and its answers would be stored under the old revision. */
 async function requireSameCode(folder: string, revision: string | null): Promise<void> {
   const now = revision && (await gitRevision(folder));
-  if (now !== revision) throw new SetupError(`The code is now at ${shown(now)}, and not at ${revision}. Connect again.`);
+  if (now !== revision)
+    throw new SetupError(`The code is now at ${shown(now)}, and not at ${revision}. Connect again.`);
 }
 
 function shown(revision: string | null): string {

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { type AgentCall, type CallOutcome, faultOutcome, NOTHING_KNOWN } from "../../engine/generation/agent-call.ts";
 import { messageOf } from "../../platform/core/errors.ts";
 import { Fault } from "../../platform/core/fault.ts";
+import { asText } from "../../platform/core/json-path.ts";
 import { TimeLimit } from "../../platform/core/time-limit.ts";
 import type { Pooled } from "../../platform/processes/pool.ts";
 import { openGuard } from "../guard/guard.ts";
@@ -85,13 +86,14 @@ function outcomeOf(result: Reading | Fault, traffic: Traffic | undefined): CallO
   return { ...own, ...seen, transcript: isRecorded ? transcript : [...transcript, ...own.transcript.slice(-1)] };
 }
 
-function answered(reading: Reading): CallOutcome {
+function answered({ reasoning, ...reading }: Reading): CallOutcome {
   const calls = (reading.toolCalls ?? []).map(({ name, arguments: given }) => ({
     kind: "TOOL_CALL" as const,
     subject: name,
-    content: JSON.stringify(given),
+    content: asText(given),
   }));
-  const transcript = [...calls, { kind: "MESSAGE" as const, subject: null, content: reading.output }];
+  const thoughts = reasoning ? [{ kind: "REASONING" as const, subject: null, content: reasoning }] : [];
+  const transcript = [...calls, ...thoughts, { kind: "MESSAGE" as const, subject: null, content: reading.output }];
   return { ...NOTHING_KNOWN, ...reading, transcript };
 }
 

@@ -46,7 +46,7 @@ const ownFields = z.strictObject({
   use: name.optional().describe("The name or id of a target that the workspace already has."),
   module: nonBlankText
     .regex(
-      /\.([cm]?[jt]sx?|py)(#[^#/]+)?$/,
+      /\.([cm]?[jt]s|py)(#[^#/]+)?$/,
       "Must be a TypeScript, JavaScript or Python file, such as ./agent.py#answer.",
     )
     .optional()
