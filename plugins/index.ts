@@ -15,6 +15,7 @@ import latency from "./latency.ts";
 import number from "./number.ts";
 import refusal from "./refusal.ts";
 import regex from "./regex.ts";
+import similarity from "./similarity.ts";
 import statusCode from "./status-code.ts";
 import summarization from "./summarization.ts";
 import toolCorrectness from "./tool-correctness.ts";
@@ -42,6 +43,7 @@ const builtIns: Metric[] = [
   latency,
   cost,
   refusal,
+  similarity,
 ];
 
 export default builtIns;

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { APIS } from "../../server/platform/core/model-apis.ts";
 import type { Api } from "../support/api.ts";
-import { addCases, addModel, create, runToEnd, update } from "../support/arrange.ts";
+import { addCases, addHttpAgent, addModel, create, runToEnd, update } from "../support/arrange.ts";
 import { inTurn, type ModelReply, modelError } from "../support/model-server.ts";
 import { serverForFile } from "../support/server.ts";
 import { agentServer, modelServer, suiteOf } from "./eval/suites.ts";
@@ -82,4 +82,46 @@ it("keeps what a published file omits of a model, but gives no key to another UR
     headerNames: [],
     inputPrice: null,
   });
+});
+
+it.each([
+  [
+    "alike",
+    [
+      [3, 4],
+      [4, 3],
+    ],
+    { status: "PASSED", scores: [{ value: 0.96, judgeModel: "embedder" }] },
+  ],
+  [
+    "opposed",
+    [
+      [1, 0],
+      [-1, 0],
+    ],
+    { status: "FAILED", scores: [{ value: 0 }] },
+  ],
+  [
+    "zeros",
+    [
+      [0, 0],
+      [0, 0],
+    ],
+    { status: "ERRORED", error: { code: "BAD_REPLY" } },
+  ],
+  ["of two lengths", [[1], [1, 0]], { status: "ERRORED", error: { code: "BAD_REPLY" } }],
+  ["too few", [[1, 0]], { status: "ERRORED", error: { code: "BAD_REPLY" } }],
+])("scores Similarity when the embeddings are %s", async (_, vectors, expected) => {
+  const api = await server.workspace();
+  const agent = await addHttpAgent(api, () => "Fine");
+  const judge = await addModel(api, () => ({
+    status: 200,
+    body: { data: vectors.map((embedding, index) => ({ index, embedding })) },
+  }));
+  const metrics = [{ name: "Similarity", options: { model: "embedder" } }];
+  await addCases(api, { targetId: agent.id }, [{ metrics, judgeModelId: judge.id }]);
+  expect((await runToEnd(api, { targetId: agent.id })).caseRuns).toMatchObject([expected]);
+  expect(judge.requests).toMatchObject([
+    { path: "/v1/embeddings", body: { model: "embedder", input: ["Fine", "OK"] } },
+  ]);
 });

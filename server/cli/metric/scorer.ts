@@ -86,10 +86,11 @@ export async function withScorer<T>(
     const client = createChatClient({ outbound });
     const session = { credentialsOf: () => judge?.credentials ?? { apiKey: null, headers: {} } };
     const chat = client.chatWith(session);
+    const embed = client.embedWith(session);
     async function score(sample: Sample): Promise<Score> {
       const message = `Scoring took more than ${seconds} s. PROOFRUN_JUDGING_TIMEOUT_S raises the limit.`;
       const limit = new TimeLimit({ seconds, message });
-      const [only] = await scoreSample(registry, [choice], sample, { limit, chat, judgeModel, cache: null });
+      const [only] = await scoreSample(registry, [choice], sample, { limit, chat, embed, judgeModel, cache: null });
       limit.end();
       return only as Score;
     }

@@ -12,12 +12,14 @@ export async function testModel(caller: Caller, id: string): Promise<ModelTest> 
   requireScope(caller, "model:write");
   const { metrics, chat, vault, settings } = caller.app;
   const model = pinModel(await findModel(caller, id));
+  const session = { credentialsOf: () => openCredentials(vault, model.secrets), retries: NO_RETRIES };
   const seconds = settings.judgingTimeoutS;
   const limit = new TimeLimit({ seconds, message: `The model gave no verdict within ${seconds} s.` });
   try {
     return await probeJudge(metrics, {
       limit,
-      chat: chat.chatWith({ credentialsOf: () => openCredentials(vault, model.secrets), retries: NO_RETRIES }),
+      chat: chat.chatWith(session),
+      embed: chat.embedWith(session),
       judgeModel: model.settings,
       cache: null,
     });

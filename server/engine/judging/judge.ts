@@ -3,7 +3,7 @@ import { Fault } from "../../platform/core/fault.ts";
 import { isJsonObject } from "../../platform/core/json.ts";
 import { addUsage, NO_USAGE, type Usage } from "../../platform/core/usage.ts";
 import { modelFingerprint } from "../providers/fingerprint.ts";
-import type { ChatReply, ChatRequest, ModelSettings } from "../providers/types.ts";
+import type { ChatReply, ChatRequest, EmbeddingRequest, ModelSettings } from "../providers/types.ts";
 import type { ItemsQuestion, Judge, Verdict } from "./plugin.ts";
 import { itemsQuestions, type Question, ratingQuestion } from "./questions.ts";
 import { quote } from "./reasons.ts";
@@ -19,6 +19,8 @@ const DECLINES = /^\W*(?:I['’]m sorry|I am sorry|Sorry|I (?:can['’]?t|cannot
 
 /** What the judge has done for one score so far. */
 export interface JudgeRecord {
+  /** The model that was asked, as its server names it. */
+  modelName: string;
   usage: Usage;
   questions: number;
   cacheHits: number;
@@ -34,8 +36,12 @@ export interface JudgeSession {
 }
 
 /** The judge of one score. `metric` names the reply's schema. */
-export function openJudge(metric: string, model: ModelSettings, { chat, cache, limit }: JudgingContext): JudgeSession {
-  const record: JudgeRecord = { usage: NO_USAGE, questions: 0, cacheHits: 0, failure: null };
+export function openJudge(
+  metric: string,
+  model: ModelSettings,
+  { chat, embed, cache, limit }: JudgingContext,
+): JudgeSession {
+  const record: JudgeRecord = { modelName: model.model, usage: NO_USAGE, questions: 0, cacheHits: 0, failure: null };
   const asked: Promise<unknown>[] = [];
 
   function fail(fault: Fault, rawReply: string | null = null): never {
@@ -43,11 +49,16 @@ export function openJudge(metric: string, model: ModelSettings, { chat, cache, l
     throw fault;
   }
 
-  async function call(request: ChatRequest): Promise<ChatReply> {
-    const reply = await chat(model, request, limit).catch((error: unknown) =>
+  async function paidFor<T extends { usage: Usage }>(calling: Promise<T>): Promise<T> {
+    const reply = await calling.catch((error: unknown) =>
       fail(error instanceof Fault ? error : new Fault("INTERNAL", `The call to the judge failed: ${messageOf(error)}`)),
     );
     record.usage = addUsage(record.usage, reply.usage);
+    return reply;
+  }
+
+  async function call(request: ChatRequest): Promise<ChatReply> {
+    const reply = await paidFor(chat(model, request, limit));
     if (reply.refusal) fail(refused(model, reply.refusal), reply.refusal);
     if (reply.truncated) fail(truncated(model), rawTextOf(reply));
     return reply;
@@ -77,14 +88,23 @@ export function openJudge(metric: string, model: ModelSettings, { chat, cache, l
     }
   }
 
-  async function ask<T>(question: Question<T>): Promise<T> {
+  async function counted<T>(start: () => Promise<T>): Promise<T> {
     if (record.questions === MAX_QUESTIONS) {
       fail(new Fault("METRIC_FAILED", `${metric} asked the judge more than ${MAX_QUESTIONS} questions for one score.`));
     }
     record.questions++;
-    const answered = answer(question);
+    const answered = start();
     asked.push(answered);
     return answered;
+  }
+
+  function ask<T>(question: Question<T>): Promise<T> {
+    return counted(() => answer(question));
+  }
+
+  async function vectorsOf(request: EmbeddingRequest): Promise<number[][]> {
+    record.modelName = request.model ?? record.modelName;
+    return (await counted(() => paidFor(embed(model, request, limit)))).vectors;
   }
 
   async function classify<Label extends string>(question: ItemsQuestion<Label>): Promise<Verdict<Label>[]> {
@@ -93,7 +113,11 @@ export function openJudge(metric: string, model: ModelSettings, { chat, cache, l
   }
 
   return {
-    judge: { classify: classify as Judge["classify"], rate: (question) => ask(ratingQuestion(question)) },
+    judge: {
+      classify: classify as Judge["classify"],
+      rate: (question) => ask(ratingQuestion(question)),
+      embed: vectorsOf,
+    },
     record,
     settled: () => Promise.allSettled(asked),
   };

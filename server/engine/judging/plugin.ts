@@ -118,6 +118,8 @@ export interface Judge {
     question: ItemsQuestion<Label> & { items: Items },
   ): Promise<{ [Index in keyof Items]: Verdict<Label> }>;
   rate(question: RatingQuestion): Promise<Rating>;
+  /** One vector for each text, from the judge's server. `model` names an embedding model there, in place of the judge. */
+  embed(request: { texts: string[]; model?: string }): Promise<number[][]>;
 }
 
 export const REQUIREMENTS = ["judge", "output", "context", "expectedOutput", "rubric", "toolCalls"] as const;

@@ -71,7 +71,7 @@ async function scoreOne(
     metricVersion: metric?.version ?? null,
     threshold,
     step: null,
-    judgeModel: questions > 0 && judgeModel ? judgeModel.model : null,
+    judgeModel: questions > 0 && session ? session.record.modelName : null,
     usage,
     cached: questions > 0 && cacheHits === questions,
     ...statusOf(ended, threshold, session, limit.signal),
@@ -124,4 +124,4 @@ async function undeclared(): Promise<never> {
   throw new Error('To use the judge, a metric must declare requires: ["judge"].');
 }
 
-const UNDECLARED_JUDGE: Judge = { classify: undeclared, rate: undeclared };
+const UNDECLARED_JUDGE: Judge = { classify: undeclared, rate: undeclared, embed: undeclared };

@@ -4,7 +4,7 @@ import type { Json, JsonObject } from "../../platform/core/json.ts";
 import type { TimeLimit } from "../../platform/core/time-limit.ts";
 import type { Usage } from "../../platform/core/usage.ts";
 import type { Warn } from "../../platform/core/warning.ts";
-import type { Chat, ModelSettings } from "../providers/types.ts";
+import type { Chat, Embed, ModelSettings } from "../providers/types.ts";
 import type { Judge, MetricResult, Requirement, Sample, Verdict } from "./plugin.ts";
 
 /** An installed metric, as the APIs list it. */
@@ -69,6 +69,7 @@ export interface VerdictCache {
 export interface JudgingContext {
   limit: TimeLimit;
   chat: Chat;
+  embed: Embed;
   judgeModel: ModelSettings | null;
   cache: VerdictCache | null;
   /** Left out where there is no run to report to. */

@@ -3,7 +3,7 @@ import type { App } from "../../domain/app.ts";
 import { openCredentials } from "../../domain/models/pin.ts";
 import { type Plan, planOf } from "../../domain/results/runs/plan.ts";
 import { topicsOfRun } from "../../domain/results/runs/runs.ts";
-import type { Chat, Credentials } from "../../engine/providers/types.ts";
+import type { Chat, Credentials, Embed } from "../../engine/providers/types.ts";
 import { columnDecoder, type Run } from "../../platform/db/client.ts";
 import { announce } from "../../platform/db/events.ts";
 import { retrying } from "../../platform/db/retry.ts";
@@ -14,6 +14,7 @@ export interface ActiveRun {
   plan: Plan;
   usesCache: boolean;
   chat: Chat;
+  embed: Embed;
   credentialsOf(id: string): Credentials;
   /** Aborts when the run is cancelled, expires or is deleted. */
   ended: AbortSignal;
@@ -67,13 +68,15 @@ function activate(app: App, run: Run, ended: AbortSignal): ActiveRun {
     return credentials;
   }
 
-  const chat = app.chat.chatWith({
+  const session = {
     credentialsOf,
     acceptedAt: run.createdAt.getTime(),
     onRateLimited: waitReporter(app, run, "rateLimitedUntil"),
     onUnavailable: waitReporter(app, run, "unavailableUntil"),
-  });
-  return { workspaceId: run.workspaceId, plan: planOf(run), usesCache: run.cache, chat, credentialsOf, ended };
+  };
+  const chat = app.chat.chatWith(session);
+  const embed = app.chat.embedWith(session);
+  return { workspaceId: run.workspaceId, plan: planOf(run), usesCache: run.cache, chat, embed, credentialsOf, ended };
 }
 
 /** Notes on a run until when it waits for a model, at most once for each second of waiting. */

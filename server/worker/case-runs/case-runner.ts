@@ -34,7 +34,7 @@ export function createCaseRunner(app: App): CaseRunner {
 
   async function carryOut(claim: Claim, run: ActiveRun, verdicts: NewVerdict[]): Promise<Progress> {
     const { id, runId, attempt } = claim;
-    const { workspaceId, plan, chat, credentialsOf } = run;
+    const { workspaceId, plan, chat, embed, credentialsOf } = run;
     const controller = new AbortController();
     const { signal } = controller;
     const abort = () => controller.abort();
@@ -69,7 +69,17 @@ export function createCaseRunner(app: App): CaseRunner {
     run.ended.addEventListener("abort", abort);
     allowInterruption();
     try {
-      const ending = await executeCaseRun(claim, { app, plan, generate, chat, credentialsOf, cache, signal, save });
+      const ending = await executeCaseRun(claim, {
+        app,
+        plan,
+        generate,
+        chat,
+        embed,
+        credentialsOf,
+        cache,
+        signal,
+        save,
+      });
       return signal.aborted ? { status: "QUEUED" } : ending;
     } catch (err) {
       if (signal.aborted) return { status: "QUEUED" };

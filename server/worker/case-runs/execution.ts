@@ -2,7 +2,7 @@ import type { App } from "../../domain/app.ts";
 import type { Plan } from "../../domain/results/runs/plan.ts";
 import type { Generate } from "../../engine/generation/generate.ts";
 import type { VerdictCache } from "../../engine/judging/types.ts";
-import type { Chat, Credentials } from "../../engine/providers/types.ts";
+import type { Chat, Credentials, Embed } from "../../engine/providers/types.ts";
 import type { TimeLimit } from "../../platform/core/time-limit.ts";
 import type { Warn } from "../../platform/core/warning.ts";
 import type { Claim } from "./claim.ts";
@@ -14,6 +14,7 @@ export interface Execution {
   plan: Plan;
   generate: Generate;
   chat: Chat;
+  embed: Embed;
   credentialsOf(id: string): Credentials;
   cache: VerdictCache | null;
   /** Aborts when the result is no longer wanted. Whatever is returned after that is thrown away. */

@@ -32,7 +32,14 @@ export function score(attempt: Attempt, choices: MetricChoice[], sample: Sample,
   const limit = new TimeLimit({ seconds: judgingTimeoutS, message, within });
   const chat = passingOnWarnings(attempt.chat, warn);
   const judgeModel = plannedJudge(plan, claim.judgeModelId);
-  return scoreSample(app.metrics, choices, sample, { limit, chat, judgeModel, cache, warn }).finally(() => limit.end());
+  return scoreSample(app.metrics, choices, sample, {
+    limit,
+    chat,
+    embed: attempt.embed,
+    judgeModel,
+    cache,
+    warn,
+  }).finally(() => limit.end());
 }
 
 export function sampleOf({ plan, claim }: Attempt, expected: Expectations, answer: Answer, happened: Happened): Sample {

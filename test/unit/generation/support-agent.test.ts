@@ -16,7 +16,13 @@ afterAll(() => Promise.all([example.close(), registry.close()]));
 
 async function notPassing(path: string) {
   const { run } = await setUp();
-  const judging = { limit: limitOf(), chat: () => Promise.reject(), judgeModel: null, cache: null };
+  const judging = {
+    limit: limitOf(),
+    chat: () => Promise.reject(),
+    embed: () => Promise.reject(),
+    judgeModel: null,
+    cache: null,
+  };
   const found: string[] = [];
   for (const testCase of cases.map((given) => parse(testCaseInput, given))) {
     const { answer } = await run(httpAgent(example.url + path, endpoint), testCase);

@@ -40,9 +40,9 @@ export async function startJudging(plugins: string[] = []) {
   const server = await startModelServer();
   const registry = await loadMetrics(plugins);
   const outbound = createOutbound({ allowPrivate: true });
-  const chat = createChatClient({ outbound, retries: NO_RETRIES }).chatWith({
-    credentialsOf: () => ({ apiKey: null, headers: {} }),
-  });
+  const client = createChatClient({ outbound, retries: NO_RETRIES });
+  const session = { credentialsOf: () => ({ apiKey: null, headers: {} }) };
+  const [chat, embed] = [client.chatWith(session), client.embedWith(session)];
   beforeEach(() => {
     server.requests.length = 0;
     server.script(goodReply);
@@ -53,7 +53,7 @@ export async function startJudging(plugins: string[] = []) {
     const { cache = null, signal, seconds = 50, model = {} } = circumstances;
     const limit = new TimeLimit({ seconds, message: "Judging took too long.", within: signal });
     try {
-      return await work({ limit, chat, cache, judgeModel: model && modelOn(server, model) });
+      return await work({ limit, chat, embed, cache, judgeModel: model && modelOn(server, model) });
     } finally {
       limit.end();
     }

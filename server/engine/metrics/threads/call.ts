@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Fault } from "../../../platform/core/fault.ts";
+import { LIMITS } from "../../../platform/core/limits.ts";
 import { TimeLimit } from "../../../platform/core/time-limit.ts";
 import { faultOf, issuesOf, listed } from "../../judging/metric.ts";
 import type { Judge, MetricResult } from "../../judging/plugin.ts";
@@ -65,6 +66,11 @@ const itemsShape = ratingShape
     error: "Must be among the verdicts.",
   });
 
+const embeddingShape = z.strictObject({
+  texts: z.array(z.string().min(1)).min(1).max(LIMITS.listLength),
+  model: z.string().optional(),
+});
+
 /** A plugin's types were never checked, so its questions are. */
 function ask(judge: Judge, method: keyof Judge, question: unknown): Promise<unknown> {
   function valid<T>(shape: z.ZodType<T>): T {
@@ -72,5 +78,6 @@ function ask(judge: Judge, method: keyof Judge, question: unknown): Promise<unkn
     if (!parsed.success) throw new Error(`Invalid question for judge.${method}. ${listed(issuesOf(parsed.error))}`);
     return parsed.data;
   }
+  if (method === "embed") return judge.embed(valid(embeddingShape));
   return method === "rate" ? judge.rate(valid(ratingShape)) : judge.classify(valid(itemsShape));
 }

@@ -22,7 +22,11 @@ function ask<Answer>(method: keyof Judge, question: unknown): Promise<Answer> {
   });
 }
 
-const judge: Judge = { classify: (question) => ask("classify", question), rate: (question) => ask("rate", question) };
+const judge: Judge = {
+  classify: (question) => ask("classify", question),
+  rate: (question) => ask("rate", question),
+  embed: (request) => ask("embed", request),
+};
 
 async function score({ metric: name, sample, options }: Extract<ToThread, { type: "score" }>): Promise<void> {
   try {
