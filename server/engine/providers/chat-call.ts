@@ -1,3 +1,4 @@
+import type { JsonObject } from "../../platform/core/json.ts";
 import type { Warning } from "../../platform/core/warning.ts";
 import { parseJson } from "../../platform/outbound/parse-json.ts";
 import type { Outcome } from "./attempt.ts";
@@ -30,12 +31,14 @@ export function chatCall(model: ModelSettings, request: ChatRequest, server: Mod
       const assumed = new Set([...known, ...guesses]);
       const has = (quirk: Quirk) => assumed.has(quirk);
       const { format, wire, dropped } = fitRequest(model, request, has);
+      const body = format.writeBody(wire);
       last = { model, api: format.api, wire, has };
 
       function read(text: string): Outcome<ChatReply> {
         const outcome = readChat(format, text, model);
         if (outcome.failure) return outcome;
         const reply = outcome.value;
+        reply.truncated ||= usedUpLimit(body, reply);
         for (const quirk of learnedFrom(request, reply, guesses)) known.add(quirk);
         reply.toolCalls = withOwnNames(reply.toolCalls, tools);
         reply.warnings = dropped.map((name) => notSent(model, name));
@@ -43,7 +46,7 @@ export function chatCall(model: ModelSettings, request: ChatRequest, server: Mod
         return outcome;
       }
       const { path, headers } = format;
-      return { path, headers, body: format.writeBody(wire), parameters: Object.keys(wire.parameters), read };
+      return { path, headers, body, parameters: Object.keys(wire.parameters), read };
     },
 
     adaptsTo(failure) {
@@ -63,6 +66,11 @@ function readChat(format: WireFormat, text: string, model: ModelSettings): Outco
   if (reading.problem)
     return { failure: failureOfProblem(reading.problem), usage: format.readUsage(whole.body, model) };
   return { value: reading.reply, usage: reading.reply.usage };
+}
+
+/** On Responses, llama.cpp's server calls a reply completed even when the limit has cut it off. */
+function usedUpLimit({ max_output_tokens: limit }: JsonObject, { usage }: ChatReply): boolean {
+  return typeof limit === "number" && usage.outputTokens >= limit;
 }
 
 function learnedFrom(request: ChatRequest, reply: ChatReply, guesses: Set<Quirk>): Quirk[] {

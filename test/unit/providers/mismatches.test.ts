@@ -176,3 +176,14 @@ test("a server that only streams is asked to", async () => {
   await ask();
   expect(bodies().map(({ stream }) => stream)).toEqual([undefined, true, true]);
 });
+
+test.each([
+  [5, true],
+  [6, false],
+])(
+  "a completed response of 5 tokens under a limit of %i, as llama.cpp sends it, is cut off: %s",
+  async (max_tokens, truncated) => {
+    const { ask } = await setUp(() => "Once upon a", { api: "responses", parameters: { max_tokens } });
+    expect(await ask()).toMatchObject({ truncated, usage: { outputTokens: 5 } });
+  },
+);
