@@ -1,5 +1,6 @@
 import { type Agreement, type Calibration, calibrationOf, type Judged } from "../../engine/judging/calibration.ts";
 import { judgeLine, print, table } from "../terminal/print.ts";
+import { defaultRubric } from "./default-rubric.ts";
 import { readLabelled } from "./labelled.ts";
 import { type ScoringFlags, withScorer } from "./scorer.ts";
 
@@ -9,12 +10,10 @@ export interface CalibrateFlags extends ScoringFlags {
 }
 
 const PLACES_SHOWN = 10;
-const GENERAL_RUBRIC = "The answer does what the prompt asks, correctly and completely.";
 
 export async function calibrateMetric(file: string, flags: CalibrateFlags): Promise<void> {
   const rows = await readLabelled(file, flags.label);
-  const lacksStandard = rows.every(({ sample }) => !sample.rubric && !sample.expectedOutput);
-  const rubric = flags.rubric ?? (flags.metric === "GEval" && lacksStandard ? GENERAL_RUBRIC : undefined);
+  const rubric = flags.rubric ?? defaultRubric(flags.metric, rows);
   if (rubric !== flags.rubric) {
     console.error(`The file has no rubric and no expected output, so the rubric is "${rubric}" --rubric sets another.`);
   }
