@@ -88,7 +88,8 @@ describe("evidence", () => {
     const api = await server.workspace();
     const { id: targetId } = await addHttpAgent(api, () => "OK");
     await addCases(api, { targetId }, [{}, {}]);
-    const projectId = (await api.graphql('mutation { createProject(input: { name: "Production" }) { id } }')).createProject.id;
+    const projectId = (await api.graphql('mutation { createProject(input: { name: "Production" }) { id } }'))
+      .createProject.id;
     const query = `query ($targetId: ID!, $projectId: ID!) {
       promotionPreview(targetId: $targetId, projectId: $projectId) { allowed warnings { code caseCount } }
       target(id: $targetId) { coverage { status warnings { code caseCount } } testCases(first: 1) { nodes { evidence { warnings { code } } } } } }`;
@@ -102,7 +103,7 @@ describe("evidence", () => {
 
     await asOfFirstRelease((await runToEnd(api, { targetId })).id, OLDER_VERSION);
     expect(await api.graphql(query, { targetId, projectId })).toEqual(
-      standing({ code: "METRIC_WARNING", caseCount: 2 }),
+      standing({ code: "METRIC_VERSION_CHANGED", caseCount: 2 }),
     );
     expect((await api.rest("GET", "/tests/coverage")).body.targets[0].warnings).toHaveLength(1);
     await runToEnd(api, { targetId });

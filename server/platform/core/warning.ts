@@ -9,6 +9,7 @@ export const WARNING_CODES = {
   REPLY_REGENERATED: "A model's server rejected a tool call that the model wrote, so the model was asked again.",
   NO_MODEL_CALL_SEEN: "A guarded agent answered without a model call that the guard saw.",
   OUT_OF_TURNS: "A simulated user ran out of turns before it ended the conversation.",
+  METRIC_VERSION_CHANGED: "Evidence was scored by another version of a metric than the one that is installed.",
   METRIC_WARNING: "A metric had a doubt about its own score.",
 } as const;
 

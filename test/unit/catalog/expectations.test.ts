@@ -79,6 +79,13 @@ describe("a case's warnings", () => {
       null,
       ["EXPECTATION_UNSCORED"],
     ],
+    [
+      "a ban that cannot fail",
+      { metrics: [choice("ToolCorrectness", { forbidden: ["pay"] }, 0)] },
+      url(),
+      null,
+      ["EXPECTATION_UNSCORED"],
+    ],
     ["a sound case", { ...BOOKS, metrics: tools, history, toolResults: { book_cabin: 1 } }, agent, null, []],
     ["nothing to check", { metrics: tools }, agent, null, ["EMPTY_EXPECTED_CALLS"]],
     ["an unknown expected tool", paying, agent, null, ["UNKNOWN_TOOL"]],

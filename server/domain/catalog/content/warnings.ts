@@ -43,7 +43,12 @@ export function caseWarnings(content: CaseContent, given: CaseSetting): Warning[
 }
 
 function partWarnings(part: Expectations, mocked: string[], setting: CaseSetting): Warning[] {
-  return [...unscored(part, setting), ...emptyExpectation(part, setting), ...unknownTools(part, mocked, setting)];
+  return [
+    ...unscored(part, setting),
+    ...emptyExpectation(part, setting),
+    ...toothlessBans(setting),
+    ...unknownTools(part, mocked, setting),
+  ];
 }
 
 function unscored(content: Expectations, { grading, metrics }: CaseSetting): Warning[] {
@@ -74,6 +79,12 @@ function emptyExpectation(content: Expectations, { metrics }: CaseSetting): Warn
   if (!isChosen || checksSomething || content.expectedToolCalls.length > 0) return [];
   const message = `ToolCorrectness is skipped, because no call is expected or forbidden. ${HOW_TO_DEMAND_NO_CALLS}`;
   return [{ code: "EMPTY_EXPECTED_CALLS", message }];
+}
+
+function toothlessBans({ metrics }: CaseSetting): Warning[] {
+  if (!metrics.some((choice) => choice.threshold === 0 && forbiddenBy(choice).length > 0)) return [];
+  const message = "ToolCorrectness has a threshold of 0, so even a forbidden call passes. Raise it.";
+  return [{ code: "EXPECTATION_UNSCORED", message }];
 }
 
 function unknownTools(content: Expectations, mocked: string[], { metrics, target, answer }: CaseSetting): Warning[] {

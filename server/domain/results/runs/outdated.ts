@@ -63,6 +63,14 @@ export function flagsOfRuns(db: Db, registry: MetricRegistry, runs: Run[]): Prom
   return flagsBySubject(db, registry, suspects, Prisma.sql`select *, run_id as subject from case_runs`);
 }
 
+/** Whether some result of a finished run would be scored differently today. */
+export async function isOutdated(db: Db, registry: MetricRegistry, run: Run): Promise<boolean> {
+  const flags = (await flagsOfRuns(db, registry, [run])).get(run.id) ?? [];
+  // Since release 1.0, an expectation goes unscored only by its case's choice, which scoring again would not change.
+  const isOfFirstRelease = !storedSummary(run)?.metricVersions;
+  return flags.some(({ code }) => isOfFirstRelease || code === "METRIC_VERSION_CHANGED");
+}
+
 const EXPECTED = Prisma.sql`
   select 'ToolCorrectness' as metric where json_array_length(content -> 'expectedToolCalls') > 0
   union all select 'StatusCode' where content ->> 'expectedStatus' is not null`;
@@ -85,7 +93,7 @@ function warningOf({ kind, metric, version }: Flag, installed: Record<string, st
     case "VERSION": {
       const today = installed[metric] ? `version ${installed[metric]} is installed` : "it is no longer installed";
       const message = `The evidence was scored by version ${version} of ${metric}, and ${today}. Run it again.`;
-      return { code: "METRIC_WARNING", message };
+      return { code: "METRIC_VERSION_CHANGED", message };
     }
     case "UNSCORED": {
       const message = `The evidence passed without ${metric}, though the case expects something of it. Add it if the case has metrics of its own, and run it again.`;

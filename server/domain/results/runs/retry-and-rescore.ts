@@ -15,7 +15,7 @@ import { findModel } from "../../models/models.ts";
 import { modelFingerprint, type PinnedModel, pinModel } from "../../models/pin.ts";
 import { type Caller, requireScope, withSharedLock } from "../../workspaces/caller.ts";
 import { createRun, type NewRun } from "./create.ts";
-import { flagsOfRuns } from "./outdated.ts";
+import { isOutdated } from "./outdated.ts";
 import { planOf } from "./plan.ts";
 import { findRun, labelsOf } from "./runs.ts";
 import { rescoredCases, retriedCases } from "./sources.ts";
@@ -55,13 +55,13 @@ export async function retryRun(caller: Caller, runId: string): Promise<Run> {
       throw refuse(`the model "${model.name}", which plays its users, has changed since. Start a new run.`);
     }
 
-    const isFlagged = (await flagsOfRuns(caller.db, caller.app.metrics, [source])).has(source.id);
+    const keepScores = !(await isOutdated(caller.db, caller.app.metrics, source));
     const { targetId, versionId, suiteId, suiteFingerprint, originAt } = source;
     return createRun(caller, {
       ...carriedOver(source),
       trigger: "RETRY",
       pinned,
-      cases: retriedCases(source.id, { keepScores: !isFlagged }),
+      cases: retriedCases(source.id, { keepScores }),
       judge: await currentModel(caller, plan.defaultJudge),
       links: { targetId, versionId, suiteId, suiteFingerprint, originAt, sourceRunId: source.id },
     });
