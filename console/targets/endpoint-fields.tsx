@@ -31,14 +31,23 @@ export function EndpointFields({ path }: { path: string }): ReactNode {
         placeholder='{"input": "{{input}}"}'
         description="A string such as {{input}} stands for a value: input, history, messages, variables, toolResults or threadId."
       />
-      <FieldRow cols={3}>
+      <FieldRow cols={2}>
         <TextField path={`${path}.outputPath`} label="Path to the answer" description="Empty takes the whole reply." />
         <TextField
           path={`${path}.toolCallsPath`}
           label="Path to the tool calls"
           description="Empty leaves them unknown."
         />
-        <TextField path={`${path}.retrievedContextPath`} label="Path to the retrieved context" />
+        <TextField
+          path={`${path}.retrievedContextPath`}
+          label="Path to the retrieved context"
+          description="Empty leaves it unknown."
+        />
+        <TextField
+          path={`${path}.usagePath`}
+          label="Path to the usage"
+          description="Tokens and cost. Empty leaves them unknown."
+        />
       </FieldRow>
       <HeadersField path={`${path}.headers`} stored={headerNames} />
       <NumberField

@@ -12,7 +12,7 @@ import { graphql } from "../generated/index.ts";
 
 graphql(`
   fragment Endpoint on Endpoint {
-    url method headerNames bodyTemplate outputPath toolCallsPath retrievedContextPath concurrency safeToRepeat
+    url method headerNames bodyTemplate outputPath toolCallsPath retrievedContextPath usagePath concurrency safeToRepeat
   }
 `);
 graphql(`fragment Code on Code { kind source allowTools guard model concurrency safeToRepeat }`);

@@ -24,6 +24,14 @@ describe("a call to an agent behind a URL", () => {
     expect(next.traceId).not.toBe(result.traceId);
   });
 
+  it("is held to the cost that it reports", async () => {
+    const api = await server.workspace();
+    const agent = await addHttpAgent(api, () => ({ body: { usage: { cost: 0.02 } } }), { usagePath: "usage" });
+    const within = (max: number) => tryCase(api, agent.id, { metrics: [{ name: "Cost", options: { max } }] });
+
+    expect([(await within(0.02)).status, (await within(0.01)).status]).toEqual(["PASSED", "FAILED"]);
+  });
+
   it("shares one trace with the other calls of its case run, each with a key of its own", async () => {
     const api = await server.workspace();
     const agent = await addHttpAgent(api, () => "OK");

@@ -1,11 +1,12 @@
 import { ANSWER_NAMES, FIELD_NAMES, isKnownColumn, plainName } from "../../domain/files/case-files/columns.ts";
 import { quoted } from "../../domain/files/case-files/formats/problems.ts";
 import { type FileRecord, readRecords } from "../../domain/files/case-files/records.ts";
-import { asList, asText, asToolCall, BadValue, decoded } from "../../domain/files/case-files/values.ts";
+import { asList, asToolCall, BadValue, decoded } from "../../domain/files/case-files/values.ts";
 import { listed } from "../../engine/judging/metric.ts";
 import type { Sample } from "../../engine/judging/plugin.ts";
 import { Refusal, SetupError } from "../../platform/core/errors.ts";
 import type { Json } from "../../platform/core/json.ts";
+import { asText } from "../../platform/core/json-path.ts";
 import { checkSample, readNamedFile } from "./samples.ts";
 
 export interface LabelledSample {

@@ -1,12 +1,15 @@
 import { Fault } from "../../platform/core/fault.ts";
+import { addUsage } from "../../platform/core/usage.ts";
 import { parseJson } from "../../platform/outbound/parse-json.ts";
 import { excerpt, scrub, shownUrl } from "../../platform/outbound/secrets.ts";
 import { splitReasoning } from "../providers/reasoning.ts";
+import { hasCallMarkup, toolCallAsText } from "../providers/text-calls.ts";
 import { recognisedResult } from "./canned-result.ts";
 import type { Send } from "./endpoint-call.ts";
 import { checkWhole } from "./endpoint-ending.ts";
 import { passagesIn, readReply, toolCallsIn } from "./endpoint-reply.ts";
 import { endpointRequest, traceIdOf } from "./endpoint-request.ts";
+import { usageIn } from "./endpoint-usage.ts";
 import type { Frame } from "./frame.ts";
 import { record, recordToolCall, recordToolResult } from "./trail.ts";
 import type { Endpoint, Prompt } from "./types.ts";
@@ -19,8 +22,9 @@ export async function askEndpoint(send: Send, endpoint: Endpoint, prompt: Prompt
   const quoted = (text: string) => excerpt(text, credentials) || "no body";
   trail.traceId = traceIdOf(context.caseRunId);
   trail.toolCalls = null;
-  // What the other side spends on its models cannot be seen from here.
-  trail.usage = { ...trail.usage, cost: null };
+  // What the other side spends on its models is unknown until its reply says.
+  const spent = trail.usage;
+  trail.usage = { ...spent, cost: null };
 
   const reply = await send(endpoint, endpointRequest(endpoint, credentials, prompt, frame), frame);
   const { status, text } = reply;
@@ -36,6 +40,8 @@ export async function askEndpoint(send: Send, endpoint: Endpoint, prompt: Prompt
   }
 
   const reported = readReply(reply, endpoint);
+  const usage = usageIn(reply.stream?.events ?? [{ json: reported.documents[0] }], endpoint.usagePath);
+  if (usage) trail.usage = addUsage(spent, usage);
   // An error need not have the shape of an answer, and it may echo the credentials that it refuses.
   const said = succeeded ? (reported.output ?? "") : scrub(reported.output || text, credentials);
   const { answer, reasoning } =
@@ -52,6 +58,7 @@ export async function askEndpoint(send: Send, endpoint: Endpoint, prompt: Prompt
   record(frame, "MESSAGE", answer);
 
   if (succeeded) checkWhole(reply, reported, endpoint, quoted);
+  if (succeeded && hasCallMarkup(answer)) throw toolCallAsText(frame.speaker);
   if (answer.trim() || !succeeded || (frame.statusIsResult && !text.trim())) return answer;
   if (reported.output === undefined && endpoint.outputPath !== null && text.trim()) {
     throw new Fault(

@@ -25,6 +25,8 @@ export interface Endpoint {
   /** Null leaves the tool calls unknown. */
   toolCallsPath: string | null;
   retrievedContextPath: string | null;
+  /** Null leaves the tokens and the cost unknown. */
+  usagePath: string | null;
   concurrency: number;
   /** Whether a call that may already have arrived can be made again. */
   safeToRepeat: boolean;

@@ -60,7 +60,7 @@ export function agent(name: string, fields: Partial<ModelAgent> = {}): ModelAgen
 }
 
 export function endpoint(url: string, fields: Partial<Endpoint> = {}): Endpoint {
-  const paths = { outputPath: null, toolCallsPath: null, retrievedContextPath: null };
+  const paths = { outputPath: null, toolCallsPath: null, retrievedContextPath: null, usagePath: null };
   return { id: url, url, method: "POST", bodyTemplate: null, ...paths, concurrency: 8, safeToRepeat: false, ...fields };
 }
 

@@ -80,6 +80,7 @@ test.each<[string, string, string | null, HttpReply]>([
   ["an only line that is cut", "TRUNCATED", null, { ...ndjson([]), body: '{"a":"A' }],
   ["text events under another type", "TRUNCATED", null, "data: Half\n\nevent: error\ndata: x\n\n"],
   ["a task of the agent's own", "open", "task.status.state", { body: { task: { status: { state: "open" } } } }],
+  ["a call written as text", "TOOL_CALL_AS_TEXT", null, '<tool_call>{"name": "refund"}</tool_call>'],
   ["a lone closing tag", "4111 </think> No.", null, "4111 </think> No."],
   [
     "a model's parts in a body",
@@ -116,4 +117,31 @@ test("lines of JSON need an end where a lost connection would look the same", as
 test("typed reasoning is kept in the transcript", async () => {
   const reply = sse([{ type: "reasoning-delta", delta: "Hm" }, delta("Yes"), { type: "finish" }]);
   expect(lines(await read(reply, "delta"))).toEqual(["Remote REASONING Hm", "Remote MESSAGE Yes"]);
+});
+
+const called = (id: string, usage: object) => ({ id, choices: [{ delta: { content: "A" } }], usage });
+
+test.each<[string, HttpReply, [number, number, number, number | null]]>([
+  ["nothing", { body: { a: "A" } }, [0, 0, 0, null]],
+  [
+    "tokens alone",
+    { body: { usage: { input_tokens: 1, cache_read_input_tokens: 2, output_tokens: 4 } } },
+    [1, 3, 4, null],
+  ],
+  ["a price as text", { body: { usage: { prompt_tokens: 1, total_tokens: 9, total_price: "0.5" } } }, [1, 1, 8, 0.5]],
+  ["a cost below zero", { body: { usage: { cost: -1 } } }, [1, 0, 0, null]],
+  [
+    "a list in which one cost is missing",
+    { body: { usage: [{ inputTokens: 1, cost: 1 }, { inputTokens: 2 }] } },
+    [2, 3, 0, null],
+  ],
+  [
+    "running totals of two calls",
+    sse([called("a", { cost: 1 }), called("a", { cost: 2 }), called("b", { cost: 4 }), "[DONE]"]),
+    [2, 0, 0, 6],
+  ],
+])("usage is read from %s", async (_, reply, [calls, inputTokens, outputTokens, cost]) => {
+  const { run, http } = await setUp({ http: () => reply });
+  const { answer } = await run(httpAgent(http.url, { usagePath: "usage" }));
+  expect(answer.usage).toEqual({ calls, inputTokens, outputTokens, cost });
 });

@@ -33,6 +33,7 @@ const EndpointInput = builder.inputType("EndpointInput", {
     outputPath: t.string({ description: ABOUT.outputPath }),
     toolCallsPath: t.string({ description: ABOUT.toolCallsPath }),
     retrievedContextPath: t.string({ description: ABOUT.retrievedContextPath }),
+    usagePath: t.string({ description: ABOUT.usagePath }),
     concurrency: t.int({ description: `${ABOUT.concurrency} The default is 8.` }),
     safeToRepeat: t.boolean({ description: `${ABOUT.safeToRepeat} The default is false.` }),
   }),

@@ -37,7 +37,7 @@ export type Definition =
     }
   | { type: "workflow"; steps: StepDefinition[] };
 
-const ENDPOINT = laterFields<Omit<Endpoint, "id">>({});
+const ENDPOINT = laterFields<Omit<Endpoint, "id">>({ usagePath: null });
 
 /** Of a version or of a run's plan. */
 export function upgradeEndpoint<Stored extends Omit<Endpoint, "id">>(stored: Stored): Stored {

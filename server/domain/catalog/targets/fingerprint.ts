@@ -59,6 +59,9 @@ function ofEndpoint({
   outputPath,
   toolCallsPath,
   retrievedContextPath,
+  usagePath,
 }: Endpoint): unknown[] {
-  return [url, method, bodyTemplate, outputPath, toolCallsPath, retrievedContextPath];
+  // Left out while it is null, so that an endpoint of release 1.0 keeps its fingerprint.
+  const later = usagePath === null ? [] : [{ usagePath }];
+  return [url, method, bodyTemplate, outputPath, toolCallsPath, retrievedContextPath, ...later];
 }

@@ -38,6 +38,7 @@ export const endpointInput = z.strictObject({
   outputPath: optional(name),
   toolCallsPath: optional(name),
   retrievedContextPath: optional(name),
+  usagePath: optional(name),
   concurrency: withDefault(concurrency, 8),
   safeToRepeat: withDefault(z.boolean(), false),
 });

@@ -4,8 +4,6 @@ import { parseExact } from "../../../platform/core/long-integers.ts";
 import { plainName } from "./columns.ts";
 import { parsePythonList } from "./python-list.ts";
 
-export { asText };
-
 /** A value that cannot be read as its field. The caller knows the row and the column. */
 export class BadValue extends Error {
   override name = "BadValue";

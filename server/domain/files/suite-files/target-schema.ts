@@ -79,6 +79,7 @@ const ownFields = z.strictObject({
   outputPath: endpoint.outputPath.describe("Where the answer is in the reply. The default is the whole reply."),
   toolCallsPath: endpoint.toolCallsPath.describe("Where the tool calls are in the reply."),
   retrievedContextPath: endpoint.retrievedContextPath.describe("Where the retrieved passages are in the reply."),
+  usagePath: endpoint.usagePath.describe("Where the tokens and the cost are in the reply."),
   concurrency: concurrency.nullish().describe("The most calls in flight. The default is 8 for a URL, and 4 for code."),
   safeToRepeat: codeFields.shape.safeToRepeat.describe("Whether a call may be made again after a failure."),
   mode: teamInput.shape.mode.describe("How a team's leader uses its members. The default is COORDINATE."),
