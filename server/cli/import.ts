@@ -14,8 +14,12 @@ const IMPORT = graphql(`
       dryRun total created updated unchanged warnings
       mapping { column field }
       preview {
-        key name input history { role content } variables expectedOutput context rubric expectedStatus
+        key name input history { role content toolCalls { id name arguments } toolCallId isError } variables expectedOutput context rubric expectedStatus
         expectedToolCalls { name arguments } toolResults metrics { name threshold options } mustPass tags metadata enabled
+        turns {
+          input expectedOutput context rubric expectedStatus expectedToolCalls { name arguments } metrics { name threshold options }
+        }
+        user { goal knows persona maxTurns model } toolMocks { tool when result error times required }
       }
     }
   }

@@ -5,6 +5,7 @@ import { VERSION } from "../platform/core/package.ts";
 import { connectCommand } from "./connect/command.ts";
 import { evalCommand } from "./eval/command.ts";
 import { exportCommand } from "./export.ts";
+import { freezeCommand } from "./freeze.ts";
 import { importCommand } from "./import.ts";
 import { initCommand } from "./init/command.ts";
 import { mcpCommand } from "./mcp.ts";
@@ -28,6 +29,7 @@ const commands = [
   connectCommand,
   importCommand,
   exportCommand,
+  freezeCommand,
   mcpCommand,
   metricCommand,
   tokenCommand,

@@ -1,7 +1,7 @@
 import xml, { type XMLElement } from "xmlbuilder";
 import type { CaseResult, RunResult } from "../runs/results.ts";
 import { EXIT_CODES, type Report } from "./outcome.ts";
-import { isolationNote, oneLine, secondsOf, shortfalls, uniqueTitles, warnedCases } from "./words.ts";
+import { exchanges, isolationNote, oneLine, secondsOf, shortfalls, uniqueTitles, warnedCases } from "./words.ts";
 
 /** One test for each case run, and one for the verdict, so that a regression among passing cases shows as well. */
 export function junitReport({ run, caseRuns, outcome }: Report): string {
@@ -41,11 +41,12 @@ function warningLine(warning: RunResult["warnings"][number]): string {
 }
 
 function addTest(suite: XMLElement, names: object, caseRun: CaseResult): void {
-  const { status, error, input, output, latencyMs } = caseRun;
+  const { status, error, latencyMs } = caseRun;
   const time = ((latencyMs ?? 0) / 1000).toFixed(3);
   const test = suite.ele("testcase", { ...names, time });
   const reasons = shortfalls(caseRun).map(({ metric, score, reason }) => `${metric} ${score}: ${reason}`);
-  const details = [...reasons, `Input: ${input}`, ...(output === null ? [] : [`Answer: ${output}`])].join("\n");
+  const said = exchanges(caseRun).flatMap(([label, text]) => (text === null ? [] : `${label}: ${text}`));
+  const details = [...reasons, ...said].join("\n");
   if (status === "FAILED") test.ele("failure", { message: oneLine(reasons.join(" ")) }, details);
   else if (status === "ERRORED") test.ele("error", { type: error?.code, message: error?.message }, details);
   else if (status !== "PASSED") test.ele("skipped", { message: error?.message });

@@ -3,6 +3,7 @@ import {
   caseTitle,
   comparisonRows,
   errorGroups,
+  exchanges,
   figures,
   metricRows,
   oneLine,
@@ -13,6 +14,8 @@ import {
 
 const FAILURES_SHOWN = 20;
 const ERRORS_SHOWN = 10;
+/** A comment on a pull request has a limit on its length. */
+const MESSAGES_SHOWN = 6;
 const MARKS = ["✅", "❌", "⚠️"];
 
 /** For a pull request's comment or a job's summary. */
@@ -37,8 +40,9 @@ function failures({ run, caseRuns }: Report): string[] {
   const shown = caseRuns.filter(({ status }) => status === "FAILED").slice(0, FAILURES_SHOWN);
   const items = shown.flatMap((caseRun) => [
     `- ${code(caseTitle(run, caseRun))}${caseRun.mustPass ? " **must pass**" : ""}`,
-    `  - Input: ${code(caseRun.input)}`,
-    `  - Answer: ${code(caseRun.output ?? "")}`,
+    ...exchanges(caseRun)
+      .slice(-MESSAGES_SHOWN)
+      .map(([label, text]) => `  - ${label}: ${code(text ?? "")}`),
     ...shortfalls(caseRun).map(({ metric, score, reason }) => `  - **${escaped(metric)}** ${score}: ${code(reason)}`),
   ]);
   return section("Failed", run.counts.failed, shown.length, items);

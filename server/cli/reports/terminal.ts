@@ -5,6 +5,7 @@ import {
   caseTitle,
   comparisonRows,
   errorGroups,
+  exchanges,
   figures,
   metricRows,
   oneLine,
@@ -43,8 +44,7 @@ export function printReport(report: Report, screen: Screen = process.stdout): vo
 function failures({ run, caseRuns }: Report, page: Page): string[] {
   const shown = caseRuns.filter(({ status }) => status === "FAILED").slice(0, FAILURES_SHOWN);
   const tables = shown.map((caseRun) => [
-    ["Input", oneLine(caseRun.input)],
-    ["Answer", oneLine(caseRun.output ?? "")],
+    ...exchanges(caseRun).map(([label, text]) => [label, oneLine(text ?? "")]),
     ...(caseRun.toolCalls?.length ? [["Tools", oneLine(caseRun.toolCalls.map(({ name }) => name).join(", "))]] : []),
     ...shortfalls(caseRun).map(({ metric, score, reason }) => [
       oneLine(metric, 60),

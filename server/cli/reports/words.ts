@@ -32,11 +32,28 @@ export function metricTitle({ metric, step }: Pick<Score, "metric" | "step">): s
   return step ? `${metric} at ${step}` : metric;
 }
 
+/** What was asked and answered: once, or in each turn of a conversation. */
+export function exchanges({ input, output, conversation }: CaseResult): [label: string, text: string | null][] {
+  if (!conversation)
+    return [
+      ["Input", input],
+      ["Answer", output],
+    ];
+  return conversation.turns.flatMap(({ turn, input, output }): [string, string | null][] => [
+    [`User ${turn}`, input],
+    [`Agent ${turn}`, output],
+  ]);
+}
+
 /** The scores that fell short or could not be had. */
 export function shortfalls({ scores }: CaseResult): { metric: string; score: string; reason: string }[] {
   return scores
     .filter(({ passed, status }) => passed === false || status === "ERRORED")
-    .map((score) => ({ metric: metricTitle(score), score: scoreOf(score), reason: score.reason }));
+    .map((score) => ({
+      metric: metricTitle(score) + (score.turn ? ` in turn ${score.turn}` : ""),
+      score: scoreOf(score),
+      reason: score.reason,
+    }));
 }
 
 function scoreOf({ value, threshold }: Score): string {
@@ -107,9 +124,8 @@ export function figures(run: RunResult): [label: string, value: string][] {
   const { summary, trials, counts } = run;
   if (!summary) return [];
   const { total: _, ...byStatus } = counts;
-  const { passRate, latency, usage, passHatK, flakyCount } = summary;
+  const { passRate, latency, usage, userUsage, passHatK, flakyCount } = summary;
   const tally = Object.entries(byStatus).flatMap(([word, count]) => (count ? `${count} ${word}` : []));
-  const cost = usage.cost === null ? "" : `, cost ${Number(usage.cost.toPrecision(3))}`;
   const rows = {
     [trials > 1 ? "Case runs" : "Cases"]: tally.join(", "),
     "Pass rate":
@@ -118,11 +134,15 @@ export function figures(run: RunResult): [label: string, value: string][] {
     Trials: trials > 1 && `${rounded(passHatK)}% of cases passed all ${trials}, ${flakyCount} flaky`,
     Time: `${rounded(secondsOf(run))} s${latency ? `, answers p50 ${Math.round(latency.p50)} ms, p95 ${Math.round(latency.p95)} ms` : ""}`,
     Isolation: isolationNote(run),
-    Tokens:
-      usage.calls > 0 &&
-      `${usage.inputTokens.toLocaleString("en")} in, ${usage.outputTokens.toLocaleString("en")} out${cost}`,
+    Tokens: usage.calls > 0 && consumed(usage),
+    "Of those, simulated users": userUsage.calls > 0 && consumed(userUsage),
   };
   return Object.entries(rows).flatMap(([label, value]) => (value ? [[label, value]] : []));
+}
+
+function consumed({ inputTokens, outputTokens, cost }: NonNullable<RunResult["summary"]>["usage"]): string {
+  const price = cost === null ? "" : `, cost ${Number(cost.toPrecision(3))}`;
+  return `${inputTokens.toLocaleString("en")} in, ${outputTokens.toLocaleString("en")} out${price}`;
 }
 
 /** The comparison's rows. `quote` makes someone else's text safe to show. */

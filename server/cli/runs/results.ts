@@ -19,6 +19,7 @@ graphql(`
       caseCount passHatK flakyCount
       metrics { metric step mean scored passed skipped errored }
       usage { calls inputTokens outputTokens cost }
+      userUsage { calls inputTokens outputTokens cost }
       latency { p50 p95 }
     }
   }
@@ -28,7 +29,8 @@ graphql(`
     id key name tags trial status mustPass input expectedOutput output latencyMs
     toolCalls { name arguments }
     error { code message }
-    scores { metric step status value threshold passed reason }
+    conversation { ending turns { turn input output toolCalls { name arguments } } }
+    scores { metric step turn status value threshold passed reason }
   }
 `);
 const RUN = graphql(`query FinishedRun($id: ID!) { run(id: $id) { ...RunResult } }`);
@@ -86,10 +88,10 @@ function redactedResult(caseRun: CaseResult, secrets: string[]): CaseResult {
   if (secrets.length === 0) return caseRun;
   const clean = <T>(value: T): T =>
     JSON.parse(JSON.stringify(value), (_, each) => (typeof each === "string" ? redacted(each, secrets) : each));
-  const { output, toolCalls, error, scores } = caseRun;
+  const { output, toolCalls, conversation, error, scores } = caseRun;
   return {
     ...caseRun,
-    ...clean({ output, toolCalls }),
+    ...clean({ output, toolCalls, conversation }),
     error: error && { ...error, message: clean(error.message) },
     scores: scores.map((score) => ({ ...score, reason: clean(score.reason) })),
   };

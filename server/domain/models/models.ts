@@ -53,10 +53,12 @@ export async function deleteModel(caller: Caller, id: string): Promise<void> {
     const targets = await db.target.findMany({ where: { workspaceId, liveVersion: { modelIds: { has: model.id } } } });
     const suites = await db.suite.findMany({ where: { workspaceId, judgeModelId: id } });
     const cases = await db.testCase.findMany({ where: { judgeModelId: id }, select: { name: true } });
+    const played = await db.$queryRaw<{ name: string }[]>`
+      select name from test_cases where workspace_id = ${workspaceId}::uuid and content -> 'user' ->> 'model' = ${model.id}`;
     const users = [
       ...targets.map(({ kind, name }) => `${kind.toLowerCase()} "${name}"`),
       ...suites.map(({ name }) => `suite "${name}"`),
-      ...cases.map(({ name }) => `test case "${name}"`),
+      ...[...cases, ...played].map(({ name }) => `test case "${name}"`),
     ];
     if (users.length > 0) throw inUse(`The model "${model.name}"`, users);
     await db.model.delete({ where: { id } });

@@ -16,7 +16,7 @@ import {
 } from "./progress.ts";
 import { firstPrompt, nextPrompt } from "./prompt.ts";
 import { isConversation, mostTurnsOf, type Scenario, type SimulatedUser, scriptOf } from "./scenario.ts";
-import type { UserReply } from "./simulated-user.ts";
+import { type UserReply, userFault } from "./simulated-user.ts";
 
 /** What a conversation needs from the outside. */
 export interface Parties {
@@ -32,6 +32,8 @@ const TOO_LONG: FaultInfo = {
   message: `The conversation grew past ${LIMITS.conversationLength.toLocaleString("en")} characters. Check for answers or tool results of runaway size, or give it fewer turns.`,
 };
 
+const NEVER_SPOKE = userFault("It ended the conversation before it had said anything. Give the case an opening line.");
+
 /** Plays a case to its end, going on from `stored` if an earlier attempt got that far. The caller stores the end. */
 export async function converse(scenario: Scenario, stored: Answer | null, parties: Parties): Promise<Generated> {
   if (!isConversation(scenario)) return parties.askTarget(firstPrompt(scenario, scenario.input));
@@ -45,7 +47,8 @@ export async function converse(scenario: Scenario, stored: Answer | null, partie
   while (true) {
     const move = soFar.conversation.pendingMove ?? scriptedMove(scenario, soFar);
     if (move) {
-      if (move.message === null) return end(move.ending);
+      const hasBegun = soFar.conversation.turns.length > 0;
+      if (move.message === null) return hasBegun ? end(move.ending) : end("USER_ERROR", NEVER_SPOKE);
       const { answer, fault } = await parties.askTarget(nextPrompt(scenario, move.message, soFar));
       soFar = withTurn(soFar, move.message, answer);
       if (fault) return end("AGENT_ERROR", fault);

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { type AgentCall, type CallOutcome, faultOutcome, NOTHING_KNOWN } from "../../engine/generation/agent-call.ts";
+import { textOnly } from "../../engine/generation/history.ts";
 import { messageOf } from "../../platform/core/errors.ts";
 import { Fault } from "../../platform/core/fault.ts";
 import { asText } from "../../platform/core/json-path.ts";
@@ -57,7 +58,11 @@ export async function startAgentProcess(spec: ProcessSpec): Promise<AgentProcess
     async answer({ prompt, threadId, timeoutMs }, signal) {
       const session = guard?.begin(prompt);
       const startedAt = performance.now();
-      const asking = program.ask(prompt.input, { history: prompt.history, variables: prompt.variables, threadId });
+      const asking = program.ask(prompt.input, {
+        history: textOnly(prompt.history),
+        variables: prompt.variables,
+        threadId,
+      });
       const late = `"${spec.name}" gave no answer within ${Math.round(timeoutMs / 1000)} s. Check it, or raise PROOFRUN_GENERATION_TIMEOUT_S.`;
       const stopping = session ? AbortSignal.any([signal, session.signal]) : signal;
       const result = await within(asking.then(readReturned).catch(asFault), timeoutMs, late, stopping);

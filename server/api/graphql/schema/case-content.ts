@@ -14,6 +14,7 @@ export const CaseContent: InterfaceRef<Types, HasContent> = builder.interfaceRef
     key: t.exposeString("key", { description: ABOUT_CASE.key }),
     name: t.exposeString("name", { description: ABOUT_CASE.name }),
     tags: t.exposeStringList("tags", { description: ABOUT_CASE.tags }),
+    // An interface builds its fields as an object does, but comparing the two builders is too deep for the compiler.
     ...outputFields(t as never, ABOUT_CASE, CONTENT_FIELDS, (row: HasContent) => contentOf(row)),
   }),
 });

@@ -1,3 +1,5 @@
+import { caseAsYaml } from "../../../domain/files/case-files/write-cases.ts";
+import { freezeConversation, frozenCase } from "../../../domain/results/runs/freeze.ts";
 import { answerOf } from "../../../domain/results/runs/results.ts";
 import {
   type Conversation as ConversationValue,
@@ -7,6 +9,7 @@ import {
 import { builder, enumType } from "../builder.ts";
 import { ToolCall } from "./answers.ts";
 import { CaseRun } from "./case-runs.ts";
+import { TestCase } from "./cases.ts";
 import { Usage } from "./shared.ts";
 
 const ConversationEnding = enumType("ConversationEnding", "Why a conversation ended.", ENDINGS);
@@ -55,11 +58,41 @@ const Conversation = builder.objectRef<ConversationValue>("Conversation").implem
   }),
 });
 
-builder.objectField(CaseRun, "conversation", (t) =>
-  t.field({
+builder.objectFields(CaseRun, (t) => ({
+  conversation: t.field({
     type: Conversation,
     nullable: true,
     description: "Null unless the case has turns or a simulated user, and has begun.",
     resolve: (row) => answerOf(row)?.conversation,
+  }),
+  frozenYaml: t.string({
+    nullable: true,
+    description: "A finished simulated conversation as a case with scripted turns, to put in a suite file.",
+    resolve(row) {
+      const frozen = frozenCase(row);
+      return frozen && caseAsYaml(frozen);
+    },
+  }),
+}));
+
+const FreezeConversationInput = builder.inputType("FreezeConversationInput", {
+  description: "What to call a frozen case, and where to put it. By default it goes beside the case that was run.",
+  fields: (t) => ({
+    name: t.string({ description: 'The default is the name of the case that was run, and "(frozen)".' }),
+    targetId: t.id({ description: "The target to add it to." }),
+    suiteId: t.id({ description: "The suite to add it to." }),
+  }),
+});
+
+builder.mutationField("freezeConversation", (t) =>
+  t.field({
+    type: TestCase,
+    description:
+      "Adds a case whose scripted turns are what a simulated user said. It keeps the mocks and expectations.",
+    args: {
+      caseRunId: t.arg.id({ required: true, description: "The id of a finished case run with a simulated user." }),
+      input: t.arg({ type: FreezeConversationInput, description: "Its name and owner." }),
+    },
+    resolve: (_, { caseRunId, input }, { caller }) => freezeConversation(caller, caseRunId, input ?? {}),
   }),
 );

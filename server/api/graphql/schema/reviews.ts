@@ -22,6 +22,7 @@ const Review: ObjectType<ReviewRow> = builder.prismaObject("Review", {
       description: "The reviewed score's metric. Null for the whole case run.",
     }),
     step: t.exposeString("step", { nullable: true, description: "The workflow's test step that the score is of." }),
+    turn: t.exposeInt("turn", { nullable: true, description: "The turn of a conversation that the score is of." }),
     passed: t.exposeBoolean("passed", { description: "The person's verdict." }),
     judgePassed: t.exposeBoolean("judgePassed", {
       nullable: true,
@@ -65,6 +66,7 @@ const CreateReviewInput = builder.inputType("CreateReviewInput", {
     caseRunId: t.id({ required: true, description: "The id of a finished case run." }),
     metric: t.string({ description: "Review this metric's score. Without it, the whole case run." }),
     step: t.string({ description: "With `metric`, the workflow's test step that the score is of." }),
+    turn: t.int({ description: "With `metric`, the turn of a conversation that the score is of." }),
     passed: t.boolean({ required: true, description: "Whether it should pass." }),
     comment: t.string({ description: "Why." }),
   }),

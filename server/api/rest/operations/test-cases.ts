@@ -3,13 +3,15 @@ import { findTestCase, listTestCases } from "../../../domain/catalog/cases/cases
 import { findOwner, type Owner } from "../../../domain/catalog/cases/owner.ts";
 import { createTestCase, deleteTestCase, updateTestCase } from "../../../domain/catalog/cases/write.ts";
 import { contentOf } from "../../../domain/catalog/content/stored.ts";
+import { freezeConversation } from "../../../domain/results/runs/freeze.ts";
 import { type Caller, withExclusiveLock } from "../../../domain/workspaces/caller.ts";
-import { name } from "../../../platform/core/input.ts";
+import { id, name } from "../../../platform/core/input.ts";
 import type { TestCase } from "../../../platform/db/client.ts";
 import { deletion } from "../conventions/components.ts";
+import { conceptFields } from "../conventions/field-names.ts";
 import { operation, type Performable, type Subject } from "../conventions/operation.ts";
 import { listed, pageEnd, pageQuery } from "../conventions/paging.ts";
-import { SUITE_OWNER, TEST_CASE, targetOwner } from "../conventions/subjects.ts";
+import { SUITE_OWNER, TEST_CASE, TEST_RUN, targetOwner } from "../conventions/subjects.ts";
 import { withMetricChoices } from "../resources/metric-choices.ts";
 import {
   caseFields,
@@ -90,6 +92,26 @@ export const TEST_CASE_OPERATIONS: Performable[] = [
   ...ownedBy(targetOwner("TEAM"), "/tests/teams/{team_id}/test-cases", "a team's", testCaseBody),
   ...ownedBy(targetOwner("WORKFLOW"), "/tests/workflows/{workflow_id}/test-cases", "a workflow's", testCaseBody),
   ...ownedBy(SUITE_OWNER, "/api/v1/eval_suites/{eval_suite_id}/test-cases", "a suite's", suiteCaseBody),
+  operation({
+    name: "freeze_conversation",
+    method: "POST",
+    path: "/tests/runs/{run_id}/freeze",
+    status: 201,
+    summary: "Freeze a simulated conversation into scripted turns",
+    description:
+      "Adds a case whose turns are what the simulated user said in this run, with the same mocks and expectations. " +
+      "It goes beside the case that was run, unless a suite is named.",
+    scopes: ["test_case:write", "run:read"],
+    effect: "adds",
+    subject: TEST_RUN,
+    body: {
+      name: name.optional().describe("The new case's name."),
+      suite_id: id.optional().describe("The suite to add it to."),
+    },
+    output: testCase,
+    handle: async ({ caller, subject, input }) =>
+      present(caller, await freezeConversation(caller, subject.id, conceptFields(input))),
+  }),
   operation({
     name: "get_test_case",
     method: "GET",

@@ -18,8 +18,16 @@ export function writeCases(name: string, format: FileFormat, cases: TestCaseFiel
   return writeRecords(name, format, [...COLUMNS, ...later], records);
 }
 
+/** One case, as an item of a suite file's `cases`. */
+export function caseAsYaml(testCase: TestCaseFields): string {
+  const { key: _key, enabled: _enabled, mustPass, ...record } = recordOf(testCase, false);
+  return new TextDecoder().decode(
+    writeRecords("case", "yaml", [], [{ ...record, ...(mustPass && { mustPass }) }]).bytes,
+  );
+}
+
 /** Empty fields are left out. `key` and `mustPass` never are: together they mark a file as ours. */
-export function recordOf(testCase: TestCaseFields, forTable = false): JsonObject {
+function recordOf(testCase: TestCaseFields, forTable: boolean): JsonObject {
   const { input, turns, user, toolMocks } = testCase;
   const metrics = testCase.metrics.map(metricOf);
   const fields: JsonObject = {
