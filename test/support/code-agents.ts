@@ -27,8 +27,8 @@ export async function agentIn(files: Record<string, string>, entry: ProcessSpec[
   const { signal } = new AbortController();
   const agent = await openAgent({ ...defaults, ...spec }, signal);
   onTestFinished(agent.close);
-  return (input: string, { timeoutMs = 30_000, ...prompt }: Record<string, unknown> = {}) => {
-    const call = { threadId: "thread", place: [], timeoutMs, statusIsResult: false, unscoredStatus: null };
+  return (input: string, { timeoutMs = 30_000, threadId = "thread", ...prompt }: Record<string, unknown> = {}) => {
+    const call = { threadId, place: [], timeoutMs, statusIsResult: false, unscoredStatus: null };
     const whole = { input, history: [], variables: {}, toolResults: {}, toolMocks: [], ...prompt };
     return agent.answer({ ...call, prompt: whole }, signal);
   };

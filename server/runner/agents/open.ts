@@ -27,9 +27,9 @@ export async function openAgent(spec: AgentSpec, signal: AbortSignal): Promise<L
   }
   return {
     async answer(call, signal) {
-      const outcome = await pool.use(
-        async (each) => (await each.load(signal)) ?? (await each.answer(call, signal)).outcome,
-      );
+      const ask = async (each: AgentProcess) => (await each.load(signal)) ?? (await each.answer(call, signal)).outcome;
+      // Frameworks keep a conversation's state in memory, so its next turn must come to the same process.
+      const outcome = await pool.use(ask, "module" in spec.entry ? { key: call.threadId, signal } : undefined);
       return withoutSecrets(outcome, spec);
     },
     close: pool.close,

@@ -41,9 +41,20 @@ test("a module stays warm, gets its context, and has what it prints kept apart f
   expect((await ask("pid")).output).toBe(pid);
 });
 
+test("the turns of one thread come to one process, even while it is busy", async () => {
+  const ask = await agentIn(FILES, { module: "./agent.ts" });
+  const pidsOf = (threads: string[]) =>
+    Promise.all(threads.map(async (threadId) => (await ask("pid", { threadId })).output));
+  const [a, b] = await pidsOf(["a", "b"]);
+  expect(a).not.toBe(b);
+  expect(await pidsOf(["a", "a", "b", "a"])).toEqual([a, a, b, a]);
+});
+
 test("whatever goes wrong errors one call, and the next gets a new process", async () => {
   const ask = await agentIn(FILES, { module: "./agent.ts" }, { environment });
-  const faults = await Promise.all(["nothing", "result", "throws", "exits", "floods", "huge"].map((way) => ask(way)));
+  const faults = await Promise.all(
+    ["nothing", "result", "throws", "exits", "floods", "huge"].map((way) => ask(way, { threadId: way })),
+  );
   expect(faults.map(({ fault }) => `${fault.code} ${fault.message}`)).toEqual([
     expect.stringMatching(/^NO_OUTPUT/),
     expect.stringMatching(/^AGENT_FAILED .*returned a Result/),

@@ -22,9 +22,12 @@ export function laneOf(plan: Plan, judgeModelId: string | null, userModelIds: st
   return `${width}:${fingerprint([...slots.keys()].sort())}`;
 }
 
-/** Each revision has a lane of its own, so one whose runner is away holds up no other. */
+/**
+ * Each revision has a lane of its own, so one whose runner is away holds up no other. Runners keep to the concurrency
+ * themselves, and the lane is twice as wide so that they find the next call waiting.
+ */
 function runnersOf({ target }: Plan): { id: string; concurrency: number }[] {
-  return codeAgentsOf(target).map((agent) => ({ id: addressOfAgent(agent), concurrency: agent.code.concurrency }));
+  return codeAgentsOf(target).map((agent) => ({ id: addressOfAgent(agent), concurrency: 2 * agent.code.concurrency }));
 }
 
 /** Runs that need plugins have lanes of their own, which only a worker with those very versions takes from. */
