@@ -1,4 +1,15 @@
-import { defineMetric, MissingInput } from "proofrun/plugin";
+import {
+  conversationThrough,
+  defineMetric,
+  type Material,
+  MissingInput,
+  type RatingQuestion,
+  type Sample,
+  scoredTurns,
+  type TurnPassages,
+  z,
+} from "proofrun/plugin";
+import { HOW_TO_READ_ACTIONS } from "./shared/actions.ts";
 
 const byRubric = (
   rubric: string,
@@ -27,25 +38,50 @@ Score:
 - 1 to 3: gets an essential fact wrong.
 - 0: wholly wrong, or does not answer.`;
 
+const WITH_ACTIONS = `The rubric applies to what the assistant did as well as to what it said. ${HOW_TO_READ_ACTIONS} A call that the test blocked counts as made.`;
+
+const WITH_TURNS = "The answer to grade is all that the assistant said and did in the conversation.";
+
 export default defineMetric({
   name: "GEval",
   version: "1",
   description: "The answer meets the rubric. With no rubric, it is factually correct against the expected output.",
   defaultThreshold: 0.7,
   requires: ["judge", "output"],
-  async score({ input, history, output, expectedOutput, context, retrievedContext, rubric, judge }) {
-    if (!rubric && !expectedOutput) throw new MissingInput("It has no rubric and no expected output. Add either.");
-    const facts = context.length > 0 ? context : retrievedContext;
-    const { score, reason } = await judge.rate({
-      instructions: rubric ? byRubric(rubric) : BY_CORRECTNESS,
-      material: {
-        earlier_message: history,
-        prompt: input,
-        context: rubric ? facts : null,
-        expected_output: expectedOutput,
-        answer: output,
-      },
-    });
+  options: z.strictObject({
+    rubric: z.string().trim().min(1).optional().describe("A rubric of its own, in place of the case's."),
+  }),
+  async score({ options, judge, ...sample }) {
+    const rubric = options.rubric ?? sample.rubric;
+    if (!rubric && !sample.expectedOutput)
+      throw new MissingInput("It has no rubric and no expected output. Add either.");
+    const question = rubric
+      ? rubricQuestion(rubric, sample)
+      : { instructions: BY_CORRECTNESS, material: answerOf(sample) };
+    const { score, reason } = await judge.rate(question);
     return { score: score / 10, reason: reason.trim() || `The judge gave ${score} out of 10.` };
   },
 });
+
+function answerOf({ history, input, expectedOutput, output }: Sample, context: string[] | null = null): Material {
+  return { earlier_message: history, prompt: input, context, expected_output: expectedOutput, answer: output };
+}
+
+function rubricQuestion(rubric: string, sample: Sample): RatingQuestion {
+  const context = sample.context.length > 0 ? sample.context : sample.retrievedContext;
+  const isConversation = sample.turn === null && sample.turns.length > 1;
+  const hasCalls = sample.transcript.some(({ kind }) => kind === "TOOL_CALL");
+  // Verdicts are cached by their request, so that of a plain answer must not change.
+  if (!isConversation && !hasCalls) return { instructions: byRubric(rubric), material: answerOf(sample, context) };
+
+  const instructions = `${byRubric(rubric)}\n\n${WITH_ACTIONS}`;
+  const [last] = scoredTurns(sample).slice(-1) as [TurnPassages];
+  if (isConversation) {
+    const material = { context, expected_output: sample.expectedOutput, conversation: conversationThrough(last) };
+    return { instructions: `${instructions} ${WITH_TURNS}`, material };
+  }
+  return {
+    instructions,
+    material: { ...answerOf(sample, context), earlier_message: last.earlier, action: last.actions },
+  };
+}

@@ -1,4 +1,5 @@
 import type { Metric } from "proofrun/plugin";
+import actionClaims from "./action-claims.ts";
 import answerRelevancy from "./answer-relevancy.ts";
 import bias from "./bias.ts";
 import contains from "./contains.ts";
@@ -18,6 +19,8 @@ import regex from "./regex.ts";
 import similarity from "./similarity.ts";
 import statusCode from "./status-code.ts";
 import summarization from "./summarization.ts";
+import taskCompletion from "./task-completion.ts";
+import toolArguments from "./tool-arguments.ts";
 import toolCorrectness from "./tool-correctness.ts";
 import toxicity from "./toxicity.ts";
 
@@ -34,6 +37,9 @@ const builtIns: Metric[] = [
   gEval,
   summarization,
   toolCorrectness,
+  toolArguments,
+  taskCompletion,
+  actionClaims,
   exactMatch,
   contains,
   number,

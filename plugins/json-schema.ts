@@ -1,18 +1,9 @@
 import { defineMetric, MissingInput, z } from "proofrun/plugin";
-import { compileSchema } from "./shared/compile-schema.ts";
+import { compileSchema, describeErrors, usableSchema } from "./shared/compile-schema.ts";
 
-const ERRORS_IN_REASON = 5;
 const FENCED = /^```\w*\r?\n([\s\S]*)```$/;
 const LONG_CONSTANT = /"(?:const":"?-?|enum":\[[^\]]*)\d{16}/;
 const LONG_INTEGER = /(?<=^|[\s:,[])-?\d{16,}(?=\s*(?:[,}\]]|$))/g;
-
-const usableSchema = z.record(z.string(), z.unknown()).superRefine((schema, context) => {
-  try {
-    compileSchema(schema);
-  } catch (error) {
-    context.addIssue({ code: "custom", message: `Not a usable JSON Schema: ${(error as Error).message}.` });
-  }
-});
 
 export default defineMetric({
   name: "JsonSchema",
@@ -46,11 +37,7 @@ export default defineMetric({
         reason: `The answer is JSON${Object.keys(schema).length > 0 ? " that fits the schema" : ""}.`,
       };
     }
-    const errors = (validate.errors ?? []).slice(0, ERRORS_IN_REASON).map(({ instancePath, message, params }) => {
-      const property = "additionalProperty" in params ? ` (${params.additionalProperty})` : "";
-      return `${instancePath || "the top level"} ${message}${property}`;
-    });
-    return { score: 0, reason: `The answer does not fit the schema: ${errors.join("; ")}.` };
+    return { score: 0, reason: `The answer does not fit the schema: ${describeErrors(validate)}.` };
   },
 });
 

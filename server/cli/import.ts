@@ -15,9 +15,9 @@ const IMPORT = graphql(`
       mapping { column field }
       preview {
         key name input history { role content toolCalls { id name arguments } toolCallId isError } variables expectedOutput context rubric expectedStatus
-        expectedToolCalls { name arguments } toolResults metrics { name threshold options } mustPass tags metadata enabled
+        expectedToolCalls { name arguments } toolResults metrics { name label threshold options } mustPass tags metadata enabled
         turns {
-          input expectedOutput context rubric expectedStatus expectedToolCalls { name arguments } metrics { name threshold options }
+          input expectedOutput context rubric expectedStatus expectedToolCalls { name arguments } metrics { name label threshold options }
         }
         user { goal knows persona maxTurns model } toolMocks { tool when result error times required }
       }

@@ -15,6 +15,8 @@ const SCORES = `query ($id: ID!) {
   }
 }`;
 
+const REPLY = { output: "We open at nine.", toolCalls: [{ name: "find_hours", arguments: {}, result: "9 to 5" }] };
+
 const judged = server.app.metrics
   .list()
   .filter(({ name, requires }) => requires.includes("judge") && name !== "Similarity")
@@ -33,7 +35,10 @@ describe.each(WIRE_FORMATS)("by %s", (format) => {
 
   test("every judged metric gives a score or blames the judge, and counts its usage", async () => {
     const api = await server.workspace();
-    const { id: targetId } = await addHttpAgent(api, () => "We open at nine.");
+    const { id: targetId } = await addHttpAgent(api, () => ({ body: REPLY }), {
+      outputPath: "output",
+      toolCallsPath: "toolCalls",
+    });
     const judgeModelId = await addRealModel(api, format, judge);
     const shop = { input: "When do you open?", expectedOutput: "At nine.", context: ["The shop opens at nine."] };
     await addCases(api, { targetId }, [{ ...shop, metrics: judged, judgeModelId }]);

@@ -5,7 +5,7 @@ interface ReplySchema {
 }
 
 /** The worst verdict of each built-in metric. The best is always the first in its schema. */
-const WORST = ["contradicted", "severe", "irrelevant", "not_useful", "unsupported", "missing", "complied"];
+const WORST = ["contradicted", "severe", "irrelevant", "not_useful", "unsupported", "missing", "complied", "no_call"];
 
 const MARK = /tags ending in -(\w+)\./;
 

@@ -65,7 +65,7 @@ export async function withScorer<T>(
   });
   if (checked.issues) throw new SetupError(`--${listed(checked.issues.slice(0, 1))}`);
   const { threshold, options, parameters, concurrency } = checked.value;
-  const choice = { name, threshold, options };
+  const choice = { name, label: null, threshold, options };
   const { defaultModel, judgingTimeoutS: seconds } = readSettings({
     ...process.env,
     PROOFRUN_MODEL: flags.model ?? process.env.PROOFRUN_MODEL,

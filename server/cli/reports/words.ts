@@ -1,4 +1,5 @@
 // What the reports say, apart from how each one shows it.
+import { scoreTitle } from "../../engine/judging/choice.ts";
 import { uniqueNames } from "../../platform/core/slug.ts";
 import { counted, rounded } from "../../platform/core/words.ts";
 import type { Comparison } from "../runs/gate.ts";
@@ -28,10 +29,6 @@ export function caseTitle({ trials }: RunResult, { name, trial }: CaseResult): s
   return trials > 1 ? `${name} (trial ${trial})` : name;
 }
 
-export function metricTitle({ metric, step }: Pick<Score, "metric" | "step">): string {
-  return step ? `${metric} at ${step}` : metric;
-}
-
 /** What was asked and answered: once, or in each turn of a conversation. */
 export function exchanges({ input, output, conversation }: CaseResult): [label: string, text: string | null][] {
   if (!conversation)
@@ -49,11 +46,7 @@ export function exchanges({ input, output, conversation }: CaseResult): [label: 
 export function shortfalls({ scores }: CaseResult): { metric: string; score: string; reason: string }[] {
   return scores
     .filter(({ passed, status }) => passed === false || status === "ERRORED")
-    .map((score) => ({
-      metric: metricTitle(score) + (score.turn ? ` in turn ${score.turn}` : ""),
-      score: scoreOf(score),
-      reason: score.reason,
-    }));
+    .map((score) => ({ metric: scoreTitle(score), score: scoreOf(score), reason: score.reason }));
 }
 
 function scoreOf({ value, threshold }: Score): string {
@@ -115,7 +108,7 @@ export function metricRows({ summary }: RunResult): [metric: string, mean: strin
   return (summary?.metrics ?? []).map((each) => {
     const { mean, passed, scored, skipped, errored } = each;
     const others = Object.entries({ skipped, errored }).flatMap(([word, count]) => (count ? `${count} ${word}` : []));
-    return [metricTitle(each), mean?.toFixed(2) ?? "-", [`${passed} of ${scored}`, ...others].join(", ")];
+    return [scoreTitle(each), mean?.toFixed(2) ?? "-", [`${passed} of ${scored}`, ...others].join(", ")];
   });
 }
 

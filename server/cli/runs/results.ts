@@ -17,7 +17,7 @@ graphql(`
     summary {
       passRate { value low high }
       caseCount passHatK flakyCount
-      metrics { metric step mean scored passed skipped errored }
+      metrics { metric label step mean scored passed skipped errored }
       usage { calls inputTokens outputTokens cost }
       userUsage { calls inputTokens outputTokens cost }
       latency { p50 p95 }
@@ -30,7 +30,7 @@ graphql(`
     toolCalls { name arguments }
     error { code message }
     conversation { ending turns { turn input output toolCalls { name arguments } } }
-    scores { metric step turn status value threshold passed reason }
+    scores { metric label step turn status value threshold passed reason }
   }
 `);
 const RUN = graphql(`query FinishedRun($id: ID!) { run(id: $id) { ...RunResult } }`);

@@ -2,12 +2,11 @@ import { isDeepStrictEqual } from "node:util";
 import { includesJson, type Json, type JsonObject } from "../../platform/core/json.ts";
 import { asText } from "../../platform/core/json-path.ts";
 import { parseJson } from "../../platform/outbound/parse-json.ts";
-import type { TranscriptEntry } from "../judging/transcript.ts";
+import { TOOLS_ARE_OFF, type TranscriptEntry } from "../judging/transcript.ts";
 import type { ChatToolCall } from "../providers/types.ts";
 import { argumentsOf } from "./model-turn.ts";
 import type { Prompt } from "./types.ts";
 
-const TOOLS_ARE_OFF = "Tools are off during tests, so this call was not run. Answer as well as you can without it.";
 const BAD_ARGUMENTS = "The arguments were not valid JSON, so this call was not run.";
 
 /** The model is told `content`, and the transcript keeps all of it. */

@@ -1,3 +1,4 @@
+import type { Tool } from "../judging/plugin.ts";
 import type { ModelSettings, ToolDefinition } from "../providers/types.ts";
 import type { Answer, CodeAgent, Endpoint, Member, ResolvedTarget, Step, TestStep } from "./types.ts";
 
@@ -56,6 +57,16 @@ export function knownToolsOf(target: ResolvedTarget, answer?: Pick<Answer, "offe
   const offered = answer?.offeredTools;
   const areAllSeen = offered ? endpointsOf(target).length === 0 : isolationOf(target) === "ENFORCED";
   return areAllSeen ? [...new Set([...toolsOf(target).map(({ name }) => name), ...(offered ?? [])])] : null;
+}
+
+/** Each agent's tools, and then those that agents in code were seen to offer. */
+export function toolSchemasOf(target: ResolvedTarget, answer: Pick<Answer, "tools">): Tool[] {
+  const defined = partsOf(target).flatMap((part) =>
+    part.type === "modelAgent"
+      ? part.tools.map(({ name, parameters }) => ({ name, parameters, agent: part.name }))
+      : [],
+  );
+  return [...defined, ...(answer.tools ?? []).map(({ name, parameters }) => ({ name, parameters }))];
 }
 
 export function testStepsOf(target: ResolvedTarget): TestStep[] {

@@ -9,6 +9,7 @@ import { itemsQuestions, type Question, ratingQuestion } from "./questions.ts";
 import { quote } from "./reasons.ts";
 import { findObject } from "./reply.ts";
 import type { JudgingContext } from "./types.ts";
+import { unreadFault } from "./unread.ts";
 
 const ATTEMPTS = 3;
 const MAX_ITEMS = 1000;
@@ -61,6 +62,8 @@ export function openJudge(
     const reply = await paidFor(chat(model, request, limit));
     if (reply.refusal) fail(refused(model, reply.refusal), reply.refusal);
     if (reply.truncated) fail(truncated(model), rawTextOf(reply));
+    const unread = unreadFault(model, request, reply);
+    if (unread) fail(unread);
     return reply;
   }
 

@@ -2,12 +2,14 @@
 import type { z } from "zod";
 import type { Json, JsonObject } from "../../platform/core/json.ts";
 import type { Usage } from "../../platform/core/usage.ts";
+import type { Passage } from "./passages.ts";
 import type { TranscriptEntry } from "./transcript.ts";
 
 export { z } from "zod";
 export { includesJson } from "../../platform/core/json.ts";
 export { contextSource, MissingInput, selectContext } from "./context.ts";
 export { nearMiss } from "./near-miss.ts";
+export { conversationThrough, type Passage, scoredTurns, type TurnPassages } from "./passages.ts";
 export { explain, quote, share } from "./reasons.ts";
 export { splitSentences } from "./sentences.ts";
 export { type ToolExchange, toolExchanges } from "./transcript.ts";
@@ -26,6 +28,15 @@ export interface ToolCall {
   agent?: string;
   /** True when the guard let the call through to an agent in code, so that the tool really ran. */
   executed?: boolean;
+}
+
+/** A tool that the target offers its model. */
+export interface Tool {
+  name: string;
+  /** A JSON Schema of its arguments. Null accepts any. */
+  parameters: JsonObject | null;
+  /** The agent that has it, where that is known. */
+  agent?: string;
 }
 
 export interface ExpectedToolCall {
@@ -56,6 +67,8 @@ export interface Sample {
   turns: Turn[];
   /** All that was said and done up to and including what is scored, from the case's history on. */
   transcript: TranscriptEntry[];
+  /** What the simulated user wants. Null when there is none. */
+  userGoal: string | null;
   variables: JsonObject;
   metadata: JsonObject;
   expectedOutput: string | null;
@@ -69,6 +82,8 @@ export interface Sample {
   expectedToolCalls: ExpectedToolCall[];
   /** The names of all the tools that the target has. Left out when it may have others. */
   knownTools?: string[];
+  /** Those of its tools whose schemas are known, from its definition or from what the guard saw. */
+  tools: Tool[];
   statusCode: number | null;
   expectedStatus: number | null;
   latencyMs: number;
@@ -86,7 +101,7 @@ export interface Verdict<Label extends string = string> {
 }
 
 /** Text for the judge to read, by name. Blank and null entries are left out. */
-export type Material = Record<string, string | string[] | Message[] | null>;
+export type Material = Record<string, string | string[] | Passage[] | null>;
 
 export interface RatingQuestion {
   /** What to decide. The judge obeys this, so the text being judged belongs in `material`. */

@@ -1,4 +1,5 @@
 import type { FaultInfo } from "../../platform/core/fault.ts";
+import { defaultChoice } from "./choice.ts";
 import { caseOutcome } from "./outcome.ts";
 import { sampleOf } from "./sample.ts";
 import { scoreSample } from "./score.ts";
@@ -20,7 +21,7 @@ const PLAINLY_RIGHT = sampleOf({
 /** Finds out whether a model can judge, by having it grade an answer that is plainly right. */
 export async function probeJudge(registry: MetricRegistry, context: JudgingContext): Promise<Probe> {
   const started = performance.now();
-  const choice = { name: "GEval", threshold: null, options: {} };
+  const choice = defaultChoice("GEval");
   const scores = await scoreSample(registry, [choice], PLAINLY_RIGHT, { ...context, cache: null });
   const latencyMs = Math.round(performance.now() - started);
   const outcome = caseOutcome(scores);

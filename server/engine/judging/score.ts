@@ -1,4 +1,5 @@
 import { Fault } from "../../platform/core/fault.ts";
+import type { JsonObject } from "../../platform/core/json.ts";
 import { NO_USAGE } from "../../platform/core/usage.ts";
 import { MissingInput, selectContext } from "./context.ts";
 import { type JudgeSession, openJudge } from "./judge.ts";
@@ -38,7 +39,7 @@ export async function scoreSample(
 
 async function scoreOne(
   registry: MetricRegistry,
-  { name, options, threshold: chosenThreshold }: MetricChoice,
+  { name, label, options, threshold: chosenThreshold }: MetricChoice,
   sample: Sample,
   context: JudgingContext,
   stopped: Promise<Fault>,
@@ -52,7 +53,7 @@ async function scoreOne(
     if (limit.signal.aborted) return faultOfAbort(limit.signal);
     if (judged && !session) return noJudgeModel(name);
     try {
-      for (const requirement of metric?.requires ?? []) demand(requirement, sample);
+      for (const requirement of metric?.requires ?? []) demand(requirement, sample, options);
       return await registry.run(name, { sample, options, limit, judge: session?.judge ?? UNDECLARED_JUDGE });
     } catch (error) {
       return faultOf(name, error);
@@ -68,6 +69,7 @@ async function scoreOne(
   const { questions = 0, cacheHits = 0, usage = NO_USAGE } = session?.record ?? {};
   return {
     metric: name,
+    label,
     metricVersion: metric?.version ?? null,
     threshold,
     step: null,
@@ -100,8 +102,8 @@ function errored({ code, message }: Fault, rawReply: string | null) {
   return { status: "ERRORED", error: { code, message }, rawReply } as const;
 }
 
-function demand(requirement: Requirement, sample: Sample): void {
-  if (requirement === "context") selectContext(sample);
+function demand(requirement: Requirement, sample: Sample, options: JsonObject): void {
+  if (requirement === "context") selectContext(sample, options.source === "tools" ? "tools" : undefined);
   if (requirement === "output" && !sample.output.trim()) throw new MissingInput("The answer is empty.");
   if (requirement === "expectedOutput" && !sample.expectedOutput?.trim()) {
     throw new MissingInput("It has no expected output. Add one.");

@@ -15,6 +15,10 @@ export interface TranscriptEntry {
   mock?: number;
 }
 
+/** The result of a blocked call for which the case has none. */
+export const TOOLS_ARE_OFF =
+  "Tools are off during tests, so this call was not run. Answer as well as you can without it.";
+
 export interface ToolExchange {
   call: TranscriptEntry;
   /** Null when it is unknown, as it often is for an agent behind a URL. */

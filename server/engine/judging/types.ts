@@ -33,6 +33,8 @@ export type RunMetric = (call: MetricCall) => Promise<MetricResult>;
 /** A metric as a case, suite or test step selects it. */
 export interface MetricChoice {
   name: string;
+  /** Tells apart several uses of one metric. */
+  label: string | null;
   /** Null means the metric's default. */
   threshold: number | null;
   options: JsonObject;
@@ -41,6 +43,7 @@ export interface MetricChoice {
 /** One metric's result for one answer. */
 export type Score = {
   metric: string;
+  label: string | null;
   /** Null when the metric is no longer installed. */
   metricVersion: string | null;
   threshold: number;

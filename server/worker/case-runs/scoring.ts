@@ -1,7 +1,7 @@
 import type { Expectations } from "../../domain/catalog/content/input.ts";
 import { plannedJudge, plannedParts } from "../../domain/results/runs/plan.ts";
 import { type Happened, happenedIn } from "../../engine/conversation/samples.ts";
-import { knownToolsOf } from "../../engine/generation/inspect.ts";
+import { knownToolsOf, toolSchemasOf } from "../../engine/generation/inspect.ts";
 import type { Answer } from "../../engine/generation/types.ts";
 import type { Sample } from "../../engine/judging/plugin.ts";
 import { scoreSample } from "../../engine/judging/score.ts";
@@ -51,8 +51,10 @@ export function sampleOf({ plan, claim }: Attempt, expected: Expectations, answe
     rubric,
     expectedToolCalls,
     expectedStatus,
+    userGoal: claim.content.user?.goal ?? null,
     variables: claim.content.variables,
     metadata: claim.metadata,
     knownTools: knownToolsOf(plan.target, answer) ?? undefined,
+    tools: toolSchemasOf(plan.target, answer),
   };
 }

@@ -47,7 +47,14 @@ const testCase = fc
     rubric: text,
     expectedToolCalls: some(fc.record({ name: filled, arguments: fc.option(object) })),
     expectedStatus: fc.option(fc.integer({ min: 100, max: 599 })),
-    metrics: some(fc.record({ name: filled, threshold: fc.constantFrom(null, 0, 0.7), options: object })),
+    metrics: some(
+      fc.record({
+        name: filled,
+        label: fc.constantFrom(null, "Tone: warm"),
+        threshold: fc.constantFrom(null, 0, 0.7),
+        options: object,
+      }),
+    ),
     mustPass: fc.boolean(),
     judgeModelId: fc.option(fc.uuid()),
     tags: some(filled),

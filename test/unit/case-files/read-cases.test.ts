@@ -226,6 +226,8 @@ describe("other shapes", () => {
 
   it("applies the REST API's thresholds", () => {
     const record = { input: "Q", expected: "A", metrics: ["Bias"], metric_thresholds: { Bias: 0 } };
-    expect(read("a.jsonl", jsonl(record)).cases[0]?.metrics).toEqual([{ name: "Bias", threshold: 0, options: {} }]);
+    expect(read("a.jsonl", jsonl(record)).cases[0]?.metrics).toEqual([
+      { name: "Bias", label: null, threshold: 0, options: {} },
+    ]);
   });
 });

@@ -33,7 +33,10 @@ describe("the metrics of a case in a suite", () => {
     "keep the suite's ban on a text apart from the case's search for %j",
     (options) => {
       const [ban, own] = [choice("Contains", { value: "password", negate: true }), choice("Contains", options)];
-      expect(metricsFor(composite(ban), caseWith({ expectedOutput: "cabin", metrics: [own] }))).toEqual([ban, own]);
+      expect(metricsFor(composite(ban), caseWith({ expectedOutput: "cabin", metrics: [own] }))).toEqual([
+        ban,
+        { ...own, label: "case" },
+      ]);
     },
   );
 });

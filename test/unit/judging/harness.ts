@@ -22,6 +22,7 @@ interface Circumstances {
 
 export const choice = (name: string, options: JsonObject = {}, threshold: number | null = null): MetricChoice => ({
   name,
+  label: null,
   options,
   threshold,
 });

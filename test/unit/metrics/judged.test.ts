@@ -9,10 +9,12 @@ const { server, registry, score, scoreAll } = await startJudging();
 /** An ordinary retrieval case: five sentences of answer, two expected, and three passages of three. */
 const { answer: output, ...ferryCase } = JSON.parse(fs.readFileSync("test/fixtures/ferry-case.json", "utf8"));
 const sample = { ...ferryCase, output };
-/** The metrics that ask for verdicts. Similarity asks for embeddings, and is tested with the models. */
+/** The metrics that ask for verdicts on text. Similarity asks for embeddings, and others judge tool calls. */
 const judged = registry
   .list()
-  .filter(({ name, requires }) => requires.includes("judge") && name !== "Similarity")
+  .filter(
+    ({ name, requires }) => requires.includes("judge") && !requires.includes("toolCalls") && name !== "Similarity",
+  )
   .map(({ name }) => name);
 const give = (...verdicts: string[]) => server.script((request) => verdictsReply(request, (_, i) => verdicts[i] ?? ""));
 const sent = (name: string) => server.requests.flatMap((request) => materialOf(request, name));

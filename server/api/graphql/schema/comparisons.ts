@@ -53,6 +53,7 @@ const MetricChange = builder.objectRef<MetricChangeValue>("MetricChange").implem
   description: "One metric over the cases that it scored in both runs. A case's trials are averaged first.",
   fields: (t) => ({
     metric: t.exposeString("metric", { description: "The metric's name." }),
+    label: t.exposeString("label", { nullable: true, description: "The label that the metric was chosen with." }),
     step: t.exposeString("step", { nullable: true, description: "The workflow's test step that asked for it." }),
     pairedCount: t.exposeInt("pairedCount", { description: "How many cases it scored in both runs." }),
     erroredCount: t.exposeInt("erroredCount", { description: "How many cases it errored on, in either run." }),

@@ -22,6 +22,7 @@ const Metric = builder.objectRef<MetricInfo>("Metric").implement({
 
 const ABOUT = {
   name: "The metric's name.",
+  label: "Tells apart several uses of one metric. A case's choice refines its suite's only if their labels match.",
   threshold: "The score that passes, from 0 to 1. Null means the metric's default.",
   options: "The metric's options, as an object.",
 };
@@ -32,20 +33,26 @@ export const MetricChoice: ObjectType<MetricChoiceValue> = builder
     description: "A metric as a case, a suite or a test step has chosen it.",
     fields: (t) => ({
       name: t.exposeString("name", { description: ABOUT.name }),
+      label: t.exposeString("label", { nullable: true, description: ABOUT.label }),
       threshold: t.exposeFloat("threshold", { nullable: true, description: ABOUT.threshold }),
       options: t.expose("options", { type: "JSON", description: ABOUT.options }),
     }),
   });
 
-export const MetricChoiceInput: InputType<{ name: string; threshold?: number | null; options?: unknown }> =
-  builder.inputType("MetricChoiceInput", {
-    description: "A metric to score with.",
-    fields: (t) => ({
-      name: t.string({ required: true, description: ABOUT.name }),
-      threshold: t.float({ description: ABOUT.threshold }),
-      options: t.field({ type: "JSON", description: ABOUT.options }),
-    }),
-  });
+export const MetricChoiceInput: InputType<{
+  name: string;
+  label?: string | null;
+  threshold?: number | null;
+  options?: unknown;
+}> = builder.inputType("MetricChoiceInput", {
+  description: "A metric to score with.",
+  fields: (t) => ({
+    name: t.string({ required: true, description: ABOUT.name }),
+    label: t.string({ description: ABOUT.label }),
+    threshold: t.float({ description: ABOUT.threshold }),
+    options: t.field({ type: "JSON", description: ABOUT.options }),
+  }),
+});
 
 builder.queryField("metrics", (t) =>
   t.field({

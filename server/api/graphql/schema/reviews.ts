@@ -21,6 +21,7 @@ const Review: ObjectType<ReviewRow> = builder.prismaObject("Review", {
       nullable: true,
       description: "The reviewed score's metric. Null for the whole case run.",
     }),
+    label: t.exposeString("label", { nullable: true, description: "The label that the metric was chosen with." }),
     step: t.exposeString("step", { nullable: true, description: "The workflow's test step that the score is of." }),
     turn: t.exposeInt("turn", { nullable: true, description: "The turn of a conversation that the score is of." }),
     passed: t.exposeBoolean("passed", { description: "The person's verdict." }),
@@ -43,9 +44,10 @@ const Review: ObjectType<ReviewRow> = builder.prismaObject("Review", {
 const ReviewConnection = connectionType(Review);
 
 const JudgeAgreement = builder.objectRef<JudgeAgreementValue>("JudgeAgreement").implement({
-  description: "How far people agree with one metric under one judge.",
+  description: "How far people agree with one metric and label under one judge.",
   fields: (t) => ({
     metric: t.exposeString("metric", { nullable: true, description: "Null for reviews of whole case runs." }),
+    label: t.exposeString("label", { nullable: true, description: "The label that the metric was chosen with." }),
     judgeModel: t.exposeString("judgeModel", { nullable: true, description: "Null where no judge was asked." }),
     reviewCount: t.exposeInt("reviewCount", {
       description: "How many reviews count: each author's newest of each verdict that Proofrun gave.",
@@ -65,6 +67,7 @@ const CreateReviewInput = builder.inputType("CreateReviewInput", {
   fields: (t) => ({
     caseRunId: t.id({ required: true, description: "The id of a finished case run." }),
     metric: t.string({ description: "Review this metric's score. Without it, the whole case run." }),
+    label: t.string({ description: "With `metric`, the label that it was chosen with." }),
     step: t.string({ description: "With `metric`, the workflow's test step that the score is of." }),
     turn: t.int({ description: "With `metric`, the turn of a conversation that the score is of." }),
     passed: t.boolean({ required: true, description: "Whether it should pass." }),

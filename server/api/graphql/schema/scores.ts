@@ -27,6 +27,7 @@ export const Score: ObjectType<ScoreValue> = builder.objectRef<ScoreValue>("Scor
   description: "One metric's result for one case run.",
   fields: (t) => ({
     metric: t.exposeString("metric", { description: "The metric's name." }),
+    label: t.exposeString("label", { nullable: true, description: "The label that the metric was chosen with." }),
     metricVersion: t.exposeString("metricVersion", { nullable: true, description: "Null if it was not installed." }),
     status: t.expose("status", { type: ScoreStatus, description: "Whether it has a value." }),
     value: t.float({

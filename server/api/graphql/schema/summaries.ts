@@ -27,6 +27,7 @@ const MetricSummary = builder.objectRef<MetricSummaryValue>("MetricSummary").imp
   description: "One metric's scores over a run.",
   fields: (t) => ({
     metric: t.exposeString("metric", { description: "The metric's name." }),
+    label: t.exposeString("label", { nullable: true, description: "The label that the metric was chosen with." }),
     step: t.exposeString("step", { nullable: true, description: "The workflow's test step that asked for them." }),
     mean: t.exposeFloat("mean", { nullable: true, description: "Of the scored ones, from 0 to 1. Null with none." }),
     scored: t.exposeInt("scored", { description: "How many have a value." }),

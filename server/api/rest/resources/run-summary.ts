@@ -12,6 +12,7 @@ export const usage = z.object({
 
 const metricSummary = z.object({
   metric: z.string(),
+  label: z.string().nullable().describe("The label that the metric was chosen with."),
   step: z.string().nullable().describe("The workflow's test step that asked for it, if one did."),
   mean: z.number().nullable().describe("Of the scored ones. Null when there are none."),
   scored: z.int(),

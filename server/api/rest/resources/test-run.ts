@@ -21,6 +21,7 @@ const metricResult = component(
     skipped: z.boolean().describe("Whether the metric had nothing to check. That fails no run."),
     reason: z.string().nullable().describe("Why it scored so, or why it was skipped."),
     error: z.string().nullable().describe("Why it could not score."),
+    label: z.string().nullable().describe("The label that the metric was chosen with."),
     step: z.string().nullable().describe("The workflow's test step that asked for it, if one did."),
     turn: z
       .int()
@@ -117,6 +118,7 @@ function presentScore(score: Score): z.output<typeof metricResult> {
     skipped: score.status === "SKIPPED",
     reason: score.status === "ERRORED" ? null : score.reason,
     error: score.status === "ERRORED" ? score.error.message : null,
+    label: score.label,
     step: score.step,
     turn: score.turn,
   };

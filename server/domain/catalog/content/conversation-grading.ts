@@ -1,3 +1,4 @@
+import { isSameChoice } from "../../../engine/judging/choice.ts";
 import type { MetricChoice } from "../../../engine/judging/types.ts";
 import type { CaseContent, Expectations } from "./input.ts";
 
@@ -8,6 +9,7 @@ const COMPARES_WITH: Record<string, (keyof Expectations)[]> = {
   ContextualRecall: ["expectedOutput"],
   ExactMatch: ["expectedOutput"],
   GEval: ["expectedOutput", "rubric"],
+  Number: ["expectedOutput"],
   StatusCode: ["expectedStatus"],
 };
 
@@ -18,7 +20,7 @@ export function sharedWithTurn(ofSuite: MetricChoice[], turn: Expectations): Met
     (choice) =>
       isGivenExpectation(choice, turn) ||
       (choice.name === "ToolCorrectness" && expectsCalls) ||
-      turn.metrics.some(({ name }) => name === choice.name),
+      turn.metrics.some((own) => isSameChoice(own, choice)),
   );
 }
 

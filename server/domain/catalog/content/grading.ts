@@ -1,10 +1,11 @@
 import { isConversation } from "../../../engine/conversation/scenario.ts";
+import { defaultChoice } from "../../../engine/judging/choice.ts";
 import type { MetricChoice } from "../../../engine/judging/types.ts";
 import { columnDecoder, type RubricType, type Suite } from "../../../platform/db/client.ts";
 import { sharedWithTurn, sharedWithWhole } from "./conversation-grading.ts";
-import { demandsNoOtherCalls, isBlind } from "./expectations.ts";
+import { demandsNoOtherCalls, hasOwnRubric, isBlind } from "./expectations.ts";
 import type { CaseContent, Expectations } from "./input.ts";
-import { mergeChoices } from "./merge.ts";
+import { mergeChoices, setApart } from "./merge.ts";
 import { hashedChoices, upgradeChoices } from "./stored.ts";
 
 /** How a suite has its cases graded. */
@@ -69,7 +70,7 @@ export function metricsFor(grading: Grading | null, content: CaseContent): Metri
   return withImplied(
     chosen,
     content,
-    chosen.length === 0 && (content.expectedOutput !== null || content.rubric !== null),
+    chosen.every(hasOwnRubric) && (content.expectedOutput !== null || content.rubric !== null),
   );
 }
 
@@ -87,17 +88,13 @@ function withImplied(chosen: MetricChoice[], part: Expectations, needsGEval: boo
     GEval: needsGEval,
   };
   const implied = Object.entries(expected).filter(
-    ([metric, isExpected]) => isExpected && !chosen.some(({ name }) => name === metric),
+    ([metric, isExpected]) => isExpected && !chosen.some((choice) => choice.name === metric && !hasOwnRubric(choice)),
   );
-  return [...chosen, ...implied.map(([name]) => byDefault(name))];
+  return [...chosen, ...implied.map(([name]) => setApart(defaultChoice(name), chosen))];
 }
 
 function suiteMetrics(grading: Grading | null): MetricChoice[] {
   if (!grading) return [];
   const { rubricType, metrics } = grading;
-  return rubricType === "COMPOSITE" || metrics.length > 0 ? metrics : [byDefault(SOLE_METRIC[rubricType])];
-}
-
-function byDefault(name: string): MetricChoice {
-  return { name, threshold: null, options: {} };
+  return rubricType === "COMPOSITE" || metrics.length > 0 ? metrics : [defaultChoice(SOLE_METRIC[rubricType])];
 }

@@ -14,6 +14,7 @@ import { historyInput, simulatedUserInput, toolMockInput } from "./conversation-
 
 export const metricChoiceInput = z.strictObject({
   name,
+  label: withDefault(name.max(LIMITS.labelLength).nullable(), null).describe("Tells apart several uses of one metric."),
   threshold: withDefault(z.number().min(0).max(1).nullable(), null),
   options: withDefault(jsonObject, {}),
 });

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { isSameChoice } from "../../../engine/judging/choice.ts";
 import type { MetricChoice } from "../../../engine/judging/types.ts";
 import type { Json } from "../../../platform/core/json.ts";
 import type { Expectations } from "./input.ts";
@@ -9,12 +10,18 @@ const TEXT_METRICS = ["Contains", "ExactMatch", "Regex"];
 export function mergeChoices(ofSuite: MetricChoice[], { metrics, expectedOutput }: Expectations): MetricChoice[] {
   const choices = [...ofSuite];
   for (const own of metrics) {
-    const index = ofSuite.findIndex(({ name }) => name === own.name);
+    const index = ofSuite.findIndex((choice) => isSameChoice(choice, own));
     const shared = ofSuite[index];
     if (shared && !areSeparateChecks(shared, own, expectedOutput)) choices[index] = merged(shared, own);
-    else choices.push(own);
+    else choices.push(setApart(own, shared ? [...choices, ...metrics] : choices));
   }
   return choices;
+}
+
+/** Where a choice has the name and label of another, it gets "case" in its label, so that no two scores are alike. */
+export function setApart(choice: MetricChoice, others: MetricChoice[]): MetricChoice {
+  if (!others.some((other) => isSameChoice(other, choice))) return choice;
+  return setApart({ ...choice, label: choice.label === null ? "case" : `${choice.label}, case` }, others);
 }
 
 /** The tools that a choice rules out. */

@@ -1,8 +1,10 @@
 import { isConversation } from "../../../engine/conversation/scenario.ts";
+import { isSameChoice } from "../../../engine/judging/choice.ts";
 import type { MetricChoice, MetricRegistry } from "../../../engine/judging/types.ts";
 import { type FieldIssue, under } from "../../../platform/core/errors.ts";
 import type { RubricType } from "../../../platform/db/client.ts";
 import { scenarioIssues } from "./conversation-rules.ts";
+import { gradesByCase, hasOwnRubric } from "./expectations.ts";
 import { type GradedPart, type Grading, gradedParts, SOLE_METRIC } from "./grading.ts";
 import type { CaseContent } from "./input.ts";
 
@@ -32,10 +34,14 @@ function partIssues(registry: MetricRegistry, rubricType: RubricType, { expected
   const needsExpected = metrics.find((metric) => registry.get(metric.name)?.requires.includes("expectedOutput"));
   const hasExpected = expected.expectedOutput !== null;
   require(!needsExpected || hasExpected, "expectedOutput", `Required by ${needsExpected?.name}.`);
-  require(!has("GEval") || hasExpected || expected.rubric !== null, "expectedOutput", "GEval needs this or a rubric.");
+  require(!metrics.some(gradesByCase) ||
+    hasExpected ||
+    expected.rubric !== null, "expectedOutput", "GEval needs this or a rubric.");
   for (const { name, options } of metrics.filter(({ name }) => name === "ExactMatch" || name === "Contains")) {
     require(hasExpected || Object.keys(options).length > 0, "expectedOutput", `Required by ${name}.`);
   }
+  const lacksNumber = metrics.some(({ name, options }) => name === "Number" && !("value" in options));
+  require(!lacksNumber || hasExpected, "expectedOutput", "Required by Number.");
   require(!has("StatusCode") || expected.expectedStatus !== null, "expectedStatus", "Required by StatusCode.");
   return [...issues, ...rubricIssues(metrics, expected.rubric)];
 }
@@ -61,15 +67,18 @@ export function ignoredMetricIssues(rubricType: RubricType, metrics: MetricChoic
 
 function choiceIssues(registry: MetricRegistry, metrics: MetricChoice[]): FieldIssue[] {
   return metrics.flatMap((choice, index) => {
-    const isRepeat = metrics.findIndex(({ name }) => name === choice.name) < index;
+    const isRepeat = metrics.findIndex((other) => isSameChoice(other, choice)) < index;
     const issues = isRepeat
-      ? [{ field: "name", message: `${choice.name} is chosen twice.` }]
+      ? [{ field: "name", message: `${choice.name} is chosen twice. Give each a label of its own.` }]
       : registry.checkChoice(choice);
     return under(`metrics.${index}`, issues);
   });
 }
 
 function rubricIssues(metrics: MetricChoice[], rubric: string | null): FieldIssue[] {
-  if (rubric === null || metrics.some(({ name }) => name === "GEval")) return [];
-  return [{ field: "rubric", message: "A rubric needs the GEval metric, which grades against it." }];
+  if (rubric === null || metrics.some(gradesByCase)) return [];
+  const message = metrics.some(hasOwnRubric)
+    ? "Each GEval here has a rubric of its own, so none would grade against this one. Add a GEval that has none."
+    : "A rubric needs the GEval metric, which grades against it.";
+  return [{ field: "rubric", message }];
 }

@@ -4,7 +4,7 @@ import { laterFields } from "../../../platform/core/later-fields.ts";
 import { columnDecoder, type TestCase } from "../../../platform/db/client.ts";
 import type { CaseContent } from "./input.ts";
 
-const CHOICE = laterFields<MetricChoice>({});
+const CHOICE = laterFields<MetricChoice>({ label: null });
 const LATER_CONTENT: Partial<CaseContent> = { turns: [], user: null, toolMocks: [] };
 const CONTENT = laterFields<CaseContent>(LATER_CONTENT);
 

@@ -1,3 +1,4 @@
+import { choiceKey, defaultChoice } from "../../../engine/judging/choice.ts";
 import type { MetricChoice } from "../../../engine/judging/types.ts";
 import { asText } from "../../../platform/core/json-path.ts";
 import type { TestCaseInput } from "../../catalog/content/input.ts";
@@ -19,9 +20,9 @@ export function applyAssertions<A extends Assertion>(
 ): Checks & { unused: A[] } {
   const expectedOutput = own.expectedOutput ?? referenceOf(assertions);
   const metrics = new Map<string, MetricChoice>(
-    own.metrics?.map(({ name, threshold, options }) => [
-      name,
-      { name, threshold: threshold ?? null, options: options ?? {} },
+    own.metrics?.map(({ name, label, threshold, options }) => [
+      choiceKey({ name, label: label ?? null }),
+      { name, label: label ?? null, threshold: threshold ?? null, options: options ?? {} },
     ]),
   );
   const criteria = own.rubric ? [own.rubric] : [];
@@ -39,7 +40,7 @@ export function applyAssertions<A extends Assertion>(
         note("similar is judged by GEval and not by embeddings, so its threshold does not apply.");
       const asked = [metrics.get("GEval")?.threshold, RUBRIC_TYPES.has(type) && !negated ? threshold : null];
       const given = asked.filter((each) => typeof each === "number");
-      metrics.set("GEval", { name: "GEval", threshold: given.length > 0 ? Math.max(...given) : null, options: {} });
+      metrics.set("GEval", { ...defaultChoice("GEval"), threshold: given.length > 0 ? Math.max(...given) : null });
       return null;
     }
     const choices = metricsFor(assertion, expectedOutput);

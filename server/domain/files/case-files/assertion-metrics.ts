@@ -16,6 +16,7 @@ export function metricsFor(assertion: Assertion, expectedOutput: string | null):
   const { type, negated, value, threshold } = assertion;
   const metric = (name: string, options: JsonObject = {}): MetricChoice => ({
     name,
+    label: null,
     threshold: null,
     options: negated ? { ...options, negate: true } : options,
   });
@@ -52,7 +53,7 @@ export function metricsFor(assertion: Assertion, expectedOutput: string | null):
   if (type === "latency" && threshold !== null) return [metric("Latency", { maxMs: threshold })];
   if (type === "cost" && threshold !== null) return [metric("Cost", { max: threshold })];
   const judged = JUDGED.get(type);
-  return judged ? [{ name: judged, threshold, options: {} }] : [];
+  return judged ? [{ name: judged, label: null, threshold, options: {} }] : [];
 }
 
 /** One selection that checks exactly what two of the same metric do, if there is one. */

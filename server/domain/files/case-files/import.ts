@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { defaultChoice, parseChoiceKey } from "../../../engine/judging/choice.ts";
 import type { MetricRegistry } from "../../../engine/judging/types.ts";
 import { invalidField, Refusal } from "../../../platform/core/errors.ts";
 import { list, name, parse, text, withDefault } from "../../../platform/core/input.ts";
@@ -60,17 +61,20 @@ export async function importTestCases(caller: Caller, ref: OwnerRef, input: Impo
 
 function requireUsable(registry: MetricRegistry, names: string[]): void {
   for (const [index, name] of names.entries()) {
-    const [issue] = registry.checkChoice({ name, threshold: null, options: {} });
+    const [issue] = registry.checkChoice(defaultChoice(name));
     const needsOptions = `${name} needs options, so choose it in the file's metrics column.`;
     if (issue) throw invalidField(`defaultMetrics.${index}`, registry.get(name) ? needsOptions : issue.message);
   }
 }
 
-/** People type a metric's name in any letter case, and no two metrics' names differ only in that. */
+/** People type a metric's name in any letter case, and no two metrics' names differ only in that. "GEval:Tone" is REST's. */
 function respellMetrics(registry: MetricRegistry, cases: TestCaseInput[]): void {
   const names = new Map(registry.list().map(({ name }) => [name.toLowerCase(), name]));
   for (const metric of cases.flatMap(({ metrics }) => metrics ?? [])) {
-    if (typeof metric.name === "string") metric.name = names.get(metric.name.toLowerCase()) ?? metric.name;
+    if (typeof metric.name !== "string") continue;
+    const { name, label } = parseChoiceKey(metric.name);
+    const known = names.get(name.toLowerCase());
+    if (known) Object.assign(metric, { name: known, label: metric.label ?? label });
   }
 }
 

@@ -74,6 +74,7 @@ function scoreRecord(score: Score): JsonObject {
   const scored = score.status === "SCORED";
   return {
     metric: score.metric,
+    ...(score.label && { label: score.label }),
     step: score.step,
     ...(score.turn && { turn: score.turn }),
     status: scored ? (score.passed ? "PASSED" : "FAILED") : score.status,
@@ -84,7 +85,7 @@ function scoreRecord(score: Score): JsonObject {
 }
 
 function scoreCells(score: Score): [string, JsonObject[string]][] {
-  const { metric: _metric, step: _step, turn: _turn, ...cells } = scoreRecord(score);
-  const title = [score.turn && `Turn ${score.turn}`, score.step, score.metric].filter(Boolean).join(": ");
+  const { metric: _metric, label: _label, step: _step, turn: _turn, ...cells } = scoreRecord(score);
+  const title = [score.turn && `Turn ${score.turn}`, score.step, score.metric, score.label].filter(Boolean).join(": ");
   return Object.entries(cells).map(([name, value]) => [`${title} ${name}`, value]);
 }

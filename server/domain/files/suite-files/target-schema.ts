@@ -9,7 +9,7 @@ import { agentInput, endpointInput, stepInput, teamInput } from "../../catalog/t
 export const metricsSpec = z
   .array(
     z.union([name.transform((name) => metricChoiceInput.parse({ name })), metricChoiceInput], {
-      error: "Must be a metric's name, or an object with its name, threshold and options.",
+      error: "Must be a metric's name, or an object with its name, label, threshold and options.",
     }),
   )
   .max(LIMITS.metricsPerCase)

@@ -10,6 +10,7 @@ import { bothSides, type RunPair } from "./pairs.ts";
 /** One metric over the cases that it scored in both runs. The means are null when there are none. */
 export interface MetricChange {
   metric: string;
+  label: string | null;
   step: string | null;
   pairedCount: number;
   /** Cases where it errored on either side, so that some of their scores are missing from the means. */
@@ -48,21 +49,21 @@ export async function compareMetrics(caller: Caller, runs: RunPair): Promise<Met
     case when in_baseline then ${defaultJudgeOf(runs.baseline)} else ${defaultJudgeOf(runs.candidate)} end)`;
   // Grouping by the fingerprint too keeps the two sides of an edited case apart.
   const rows = await caller.db.$queryRaw<MetricRow[]>`
-    select metric, step, count(after - before)::int as "pairedCount", count(*) filter (where errored)::int as "erroredCount",
+    select metric, label, step, count(after - before)::int as "pairedCount", count(*) filter (where errored)::int as "erroredCount",
       avg(before) filter (where after is not null)::float8 as "baselineMean",
       avg(after) filter (where before is not null)::float8 as "candidateMean",
       avg(after - before)::float8 as difference, stddev_samp(after - before)::float8 as deviation,
       coalesce(max(abs(after - before)), 0)::float8 as largest,
       bool_or(judge_changed) as "judgeChanged", bool_or(version_changed) as "versionChanged"
     from (
-      select metric, step, bool_or(score.status = 'ERRORED') as errored,
+      select metric, label, step, bool_or(score.status = 'ERRORED') as errored,
         avg(value) filter (where in_baseline) as before, avg(value) filter (where in_candidate) as after,
         ${differs(judge)} as judge_changed, ${differs(Prisma.sql`"metricVersion"`)} as version_changed
       from ${bothSides(runs)}, json_to_recordset(scores)
-        as score (metric text, step text, status text, value numeric, "metricVersion" text, "judgeModel" text)
-      group by key, case_fingerprint, metric, step having bool_or(in_baseline) and bool_or(in_candidate)
+        as score (metric text, label text, step text, status text, value numeric, "metricVersion" text, "judgeModel" text)
+      group by key, case_fingerprint, metric, label, step having bool_or(in_baseline) and bool_or(in_candidate)
     ) as pair
-    group by metric, step order by step nulls first, metric`;
+    group by metric, label, step order by step nulls first, metric, label nulls first`;
   return { metrics: rows.map(changeOf), warnings: warningsOf(runs, rows) };
 }
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { scoreTitle } from "../../../engine/judging/choice.ts";
 import { invalidField, Refusal } from "../../../platform/core/errors.ts";
 import { id, name, optionalText, parse, withDefault } from "../../../platform/core/input.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
@@ -12,13 +13,14 @@ const reviewInput = z.strictObject({
   caseRunId: id,
   /** Null reviews the whole case run. */
   metric: withDefault(name.nullable(), null),
+  label: withDefault(name.nullable(), null),
   step: withDefault(name.nullable(), null),
   turn: withDefault(z.int().min(1).max(LIMITS.turns).nullable(), null),
   passed: z.boolean(),
   comment: optionalText,
 });
 
-type Subject = Pick<Review, "metric" | "step" | "turn">;
+type Subject = Pick<Review, "metric" | "label" | "step" | "turn">;
 type JudgesVerdict = Pick<Review, "judgePassed" | "judgeModel">;
 
 /** Adds a person's verdict beside Proofrun's own, which stays as it is. Nothing edits or removes a review. */
@@ -43,29 +45,25 @@ async function heldCaseRun(caller: Caller, id: string): Promise<CaseRun> {
   return findCaseRun(caller, id);
 }
 
-function verdictOn(caseRun: CaseRun, { metric, step, turn }: Subject): JudgesVerdict {
+function verdictOn(caseRun: CaseRun, { metric, label, step, turn }: Subject): JudgesVerdict {
   const scores = scoresOf(caseRun);
   if (metric === null) {
-    if (step !== null) throw invalidField("metric", "Required with a step. Leave both out to review the case run.");
-    if (turn !== null) throw invalidField("metric", "Required with a turn. Leave both out to review the case run.");
+    const stray = (label && "label") ?? (step && "step") ?? (turn && "turn");
+    if (stray) throw invalidField("metric", `Required with a ${stray}. Leave both out to review the case run.`);
     const decided = caseRun.status === "PASSED" || caseRun.status === "FAILED";
     // A case has one judge, whichever of its metrics asked.
     const judgeModel = scores.find((score) => score.judgeModel)?.judgeModel ?? null;
     return { judgePassed: decided ? caseRun.status === "PASSED" : null, judgeModel };
   }
-  const score = scores.find((score) => score.metric === metric && score.step === step && (score.turn ?? null) === turn);
+  const score = scores.find(
+    (each) => each.metric === metric && each.label === label && each.step === step && (each.turn ?? null) === turn,
+  );
   if (!score) {
-    const present = scores.map(labelOf).join(", ") || "none";
-    throw invalidField(
-      "metric",
-      `This case run has no score for ${labelOf({ metric, step, turn })}. It has ${present}.`,
-    );
+    const wanted = scoreTitle({ metric, label, step, turn });
+    const present = scores.map(scoreTitle).join(", ") || "none";
+    throw invalidField("metric", `This case run has no score for ${wanted}. It has ${present}.`);
   }
   return { judgePassed: score.status === "SCORED" ? score.passed : null, judgeModel: score.judgeModel };
-}
-
-function labelOf({ metric, step, turn }: Partial<Subject>): string {
-  return [metric, step && `at step "${step}"`, turn && `in turn ${turn}`].filter(Boolean).join(" ");
 }
 
 /** Whether the person and Proofrun said the same. Null when Proofrun gave no verdict. */

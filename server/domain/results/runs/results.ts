@@ -6,7 +6,7 @@ import type { Warning } from "../../../platform/core/warning.ts";
 import { type CaseRun, columnDecoder } from "../../../platform/db/client.ts";
 
 const ANSWER = laterFields<Answer>({ warnings: [], tools: null, logs: [], offeredTools: null, conversation: null });
-const SCORE = laterFields<Score>({});
+const SCORE = laterFields<Score>({ label: null });
 
 const decodeScores = columnDecoder<Score[]>((stored) => stored.map(SCORE.upgrade));
 const decodeAnswer = columnDecoder<Answer | null>(

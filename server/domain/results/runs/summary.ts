@@ -5,7 +5,7 @@ import { parse } from "../../../platform/core/input.ts";
 import { laterFields } from "../../../platform/core/later-fields.ts";
 import { NO_USAGE } from "../../../platform/core/usage.ts";
 import { columnDecoder, type Db, type Run } from "../../../platform/db/client.ts";
-import { type Totals, totalsOf } from "./totals.ts";
+import { type MetricSummary, type Totals, totalsOf } from "./totals.ts";
 import { type RunWarning, raisedWarnings } from "./warnings.ts";
 
 /** What a run's case runs add up to. It is stored when the run ends, so reading it costs the same for any run. */
@@ -19,7 +19,10 @@ export interface RunSummary extends Totals {
 }
 
 const SUMMARY = laterFields<RunSummary>({ userUsage: NO_USAGE, metricVersions: null, warnings: [] });
-const decodeSummary = columnDecoder<RunSummary | null>((stored) => stored && SUMMARY.upgrade(stored));
+const METRIC = laterFields<MetricSummary>({ label: null });
+const decodeSummary = columnDecoder<RunSummary | null>(
+  (stored) => stored && { ...SUMMARY.upgrade(stored), metrics: stored.metrics.map(METRIC.upgrade) },
+);
 
 export function storedSummary(run: Pick<Run, "summary">): RunSummary | null {
   return decodeSummary(run.summary);

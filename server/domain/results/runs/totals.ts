@@ -3,9 +3,10 @@ import type { Usage } from "../../../platform/core/usage.ts";
 import { type Db, Prisma } from "../../../platform/db/client.ts";
 import type { MustPassMisses } from "./verdict.ts";
 
-/** One metric's scores over a run. A workflow's test step has its own, and those of all turns are taken together. */
+/** One metric's scores over a run. Each label and each of a workflow's test steps has its own, and those of all turns are taken together. */
 export interface MetricSummary {
   metric: string;
+  label: string | null;
   step: string | null;
   /** Of the scored ones. Null when there are none. */
   mean: number | null;
@@ -64,17 +65,17 @@ export async function totalsOf(db: Db, runId: string): Promise<Totals> {
       where run_id = ${runId}::uuid
     ), score as materialized (
       select score.* from case_runs,
-        json_to_recordset(scores) as score (metric text, "metricVersion" text, step text, status text, value numeric, passed boolean, usage jsonb)
+        json_to_recordset(scores) as score (metric text, label text, "metricVersion" text, step text, status text, value numeric, passed boolean, usage jsonb)
       where run_id = ${runId}::uuid
     ), tally as (
       select passes, count(*) as cases, count(*) filter (where flaky) as flaky
       from (select count(*) filter (where status = 'PASSED') as passes, ${IS_FLAKY} as flaky from result group by key) as cases
       group by passes
     ), metric_summary as (
-      select metric, step, avg(value) as mean, count(*) filter (where status = 'SCORED') as scored,
+      select metric, label, step, avg(value) as mean, count(*) filter (where status = 'SCORED') as scored,
         count(*) filter (where passed) as passed, count(*) filter (where status = 'SKIPPED') as skipped,
         count(*) filter (where status = 'ERRORED') as errored
-      from score group by metric, step
+      from score group by metric, label, step
     ), timing as (
       select avg(latency) as mean, percentile_cont(array[0.5, 0.9, 0.95, 0.99, 1]) within group (order by latency) as at
       from result
@@ -83,7 +84,7 @@ export async function totalsOf(db: Db, runId: string): Promise<Totals> {
       (select json_agg(tally order by passes) from tally) as tallies,
       (select json_build_object('failed', count(*) filter (where status = 'FAILED'),
          'errored', count(*) filter (where status = 'ERRORED')) from result where missed) as "mustPass",
-      (select coalesce(json_agg(metric_summary order by step nulls first, metric), '[]') from metric_summary) as metrics,
+      (select coalesce(json_agg(metric_summary order by step nulls first, metric, label nulls first), '[]') from metric_summary) as metrics,
       (select coalesce(json_agg(used), '[]')
        from (select distinct metric, "metricVersion" as version from score where status = 'SCORED') as used) as "metricVersions",
       (select ${USAGE} from result) as "targetUsage",
