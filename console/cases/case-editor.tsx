@@ -4,15 +4,15 @@ import { mutate } from "../api/client.ts";
 import { withoutPrefix } from "../api/errors.ts";
 import { useData } from "../api/use-data.ts";
 import { Form, useValues } from "../forms/form.tsx";
-import { unlessEmpty } from "../forms/json-field.tsx";
 import { useModelOptions } from "../forms/pickers.tsx";
-import type { EditedCaseQuery, TestCaseInput } from "../generated/graphql.ts";
+import type { TestCaseInput } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { useDefaultCaseModel } from "../settings/testing-tab.tsx";
 import { Loaded, Placeholder } from "../ui/loaded.tsx";
 import { useSearch } from "../ui/use-search.ts";
 import { Warnings } from "../ui/warnings.tsx";
 import { CaseFields } from "./case-fields.tsx";
+import { type CaseValues, inputOf, NEW_CASE, valuesOf } from "./case-values.ts";
 import type { Owner } from "./owner.ts";
 
 const EditedCase = graphql(`
@@ -55,10 +55,9 @@ function NewCase(props: Props): ReactNode {
   const models = useModelOptions();
   if (preferred && !models) return <Placeholder />;
   const judgeModelId = models?.find(({ value }) => value === preferred)?.value;
-  const values = { name: "", input: "", history: [], expectedToolCalls: [], metrics: [], enabled: true, judgeModelId };
   const create = (input: TestCaseInput) =>
     mutate(CreateCase, { input: { ...props.owner, cases: [input] } }).catch(withoutPrefix("cases.0"));
-  return <CaseForm {...props} values={values} submit="Create" save={create} />;
+  return <CaseForm {...props} values={{ ...NEW_CASE, judgeModelId }} submit="Create" save={create} />;
 }
 
 function StoredCase({ id, ...props }: Props & { id: string }): ReactNode {
@@ -77,28 +76,19 @@ function StoredCase({ id, ...props }: Props & { id: string }): ReactNode {
 }
 
 function CaseForm(
-  props: Props & { values: TestCaseInput; submit: string; save(input: TestCaseInput): Promise<unknown> },
+  props: Props & { values: CaseValues; submit: string; save(input: TestCaseInput): Promise<unknown> },
 ): ReactNode {
   const search = useSearch();
   const form = useValues(props.values);
   const close = () => search.set({ edit: null });
   return (
-    <Form form={form} submit={props.submit} onSubmit={(input) => props.save(input).then(close)} onCancel={close}>
+    <Form
+      form={form}
+      submit={props.submit}
+      onSubmit={(values) => props.save(inputOf(values)).then(close)}
+      onCancel={close}
+    >
       <CaseFields isInSuite={"suiteId" in props.owner} tools={props.tools} />
     </Form>
   );
-}
-
-function valuesOf({
-  variables,
-  toolResults,
-  metadata,
-  ...fields
-}: Omit<EditedCaseQuery["testCase"], "warnings">): TestCaseInput {
-  return {
-    ...fields,
-    variables: unlessEmpty(variables),
-    toolResults: unlessEmpty(toolResults),
-    metadata: unlessEmpty(metadata),
-  };
 }

@@ -1,41 +1,33 @@
-import { TagsInput } from "@mantine/core";
-import type { ReactNode } from "react";
-import {
-  enumOptions,
-  FieldRow,
-  LAYOUT,
-  LinesField,
-  NumberField,
-  SelectField,
-  SwitchField,
-  TagsField,
-  TextField,
-} from "../forms/fields.tsx";
+import { Divider } from "@mantine/core";
+import { type ReactNode, useState } from "react";
+import { FieldRow, NumberField, SwitchField, TagsField, TextField } from "../forms/fields.tsx";
 import { useField } from "../forms/form.tsx";
 import { JsonField } from "../forms/json-field.tsx";
-import { ListField } from "../forms/list-field.tsx";
+import { LinesField } from "../forms/lines-field.tsx";
 import { ModelField } from "../forms/pickers.tsx";
-import type { ExpectedToolCallInput } from "../generated/graphql.ts";
 import { MetricsField } from "../metrics/metrics-field.tsx";
 import { Disclosure } from "../ui/labelled.tsx";
+import type { CaseKind } from "./case-values.ts";
+import { HistoryFields } from "./history-fields.tsx";
+import { MessageFields } from "./message-fields.tsx";
+import { MockFields } from "./mock-fields.tsx";
+import { ToolPicker } from "./tool-picker.tsx";
 import { useExpectedMetrics } from "./use-expected-metrics.ts";
 
 export function CaseFields({ isInSuite, tools }: { isInSuite: boolean; tools: string[] }): ReactNode {
   useExpectedMetrics(isInSuite);
+  const isConversation = useField<CaseKind>("kind").value !== "question";
+  const [hadMocks] = useState(!!useField<unknown[] | undefined>("toolMocks").value?.length);
+  const mustExpect = !isInSuite && !isConversation;
   return (
     <>
       <TextField path="name" label="Test Name" withAsterisk />
-      <TextField
-        path="input"
-        label="Input Prompt"
-        withAsterisk
-        rows={2}
-        placeholder="The message that is sent to the target"
-      />
+      <MessageFields tools={tools} />
+      {isConversation && <Divider label="Expected of the whole conversation" labelPosition="left" />}
       <TextField
         path="expectedOutput"
         label="Expected Output"
-        withAsterisk={!isInSuite}
+        withAsterisk={mustExpect}
         rows={2}
         placeholder="What a good answer contains"
       />
@@ -44,7 +36,7 @@ export function CaseFields({ isInSuite, tools }: { isInSuite: boolean; tools: st
         label="Context (one per line, optional)"
         placeholder="Reference facts, for Faithfulness, Hallucination and the Contextual metrics"
       />
-      <ToolPicker tools={tools} />
+      <ToolPicker path="expectedToolCalls" tools={tools} />
       <TextField
         path="rubric"
         label="Rubric (optional)"
@@ -61,31 +53,22 @@ export function CaseFields({ isInSuite, tools }: { isInSuite: boolean; tools: st
       <MetricsField
         path="metrics"
         label="Target Metrics"
-        withAsterisk={!isInSuite}
+        withAsterisk={mustExpect}
         description={
           isInSuite ? "In addition to the suite's." : "Each scores from 0 to 1, and each must reach its threshold."
         }
       />
-      <Disclosure label="Conversation, tool results and variables">
-        <ListField
-          path="history"
-          label="Earlier messages"
-          noun="Message"
-          add={{ "Add message": { role: "user", content: "" } }}
-        >
-          {(path) => (
-            <>
-              <SelectField path={`${path}.role`} label="Role" options={enumOptions(["user", "assistant", "system"])} />
-              <TextField path={`${path}.content`} label="Content" rows={1} withAsterisk />
-            </>
-          )}
-        </ListField>
+      <Disclosure label="Tool mocks and results" open={hadMocks}>
+        <MockFields tools={tools} />
         <JsonField
           path="toolResults"
           label="Canned tool results"
           placeholder='{"find_order": {"status": "shipped"}}'
-          description="What each blocked tool call is answered with, by tool name."
+          description="What a blocked call that no mock matches is answered with, by tool name."
         />
+      </Disclosure>
+      <Disclosure label="Earlier messages, variables and status">
+        <HistoryFields />
         <JsonField
           path="variables"
           label="Variables"
@@ -108,7 +91,11 @@ export function CaseFields({ isInSuite, tools }: { isInSuite: boolean; tools: st
           />
           <TagsField path="tags" label="Tags" />
         </FieldRow>
-        <JsonField path="metadata" label="Metadata" description="Has no effect on a run." />
+        <JsonField
+          path="metadata"
+          label="Metadata"
+          description="Plugins can read it. Changing it makes no result stale."
+        />
         <SwitchField
           path="mustPass"
           label="Must pass"
@@ -116,43 +103,6 @@ export function CaseFields({ isInSuite, tools }: { isInSuite: boolean; tools: st
         />
         <SwitchField path="enabled" label="Enabled" description="Part of Run All and of coverage." />
       </Disclosure>
-    </>
-  );
-}
-
-function ToolPicker({ tools }: { tools: string[] }): ReactNode {
-  const { value: calls, set, props } = useField<ExpectedToolCallInput[]>("expectedToolCalls");
-  const names = calls.map(({ name }) => name);
-  // The input only ever adds names at the end, or removes one.
-  function change(next: string[]) {
-    const removed = names.findIndex((name, index) => name !== next[index]);
-    set(removed >= 0 ? calls.toSpliced(removed, 1) : [...calls, ...next.slice(names.length).map((name) => ({ name }))]);
-  }
-  return (
-    <>
-      <TagsInput
-        {...LAYOUT}
-        {...props}
-        label="Expected tool calls (optional)"
-        placeholder="Pick a tool, or type a name"
-        description="In order, for ToolCorrectness. Leave it empty to judge only the answer."
-        allowDuplicates
-        data={[...new Set(tools)]}
-        value={names}
-        onChange={change}
-      />
-      {calls.length > 0 && (
-        <Disclosure key={names.join()} label="Expected arguments">
-          {[...names.entries()].map(([position, name]) => (
-            <JsonField
-              key={position}
-              path={`expectedToolCalls.${position}.arguments`}
-              label={`${position + 1}. ${name}`}
-              placeholder="Any arguments"
-            />
-          ))}
-        </Disclosure>
-      )}
     </>
   );
 }

@@ -26,7 +26,7 @@ const Comparison = graphql(`
       baseline { ...Compared }
       candidate { ...Compared }
       warnings { message }
-      metrics { metric step baselineMean candidateMean pairedCount erroredCount change { value low high } }
+      metrics { metric label step baselineMean candidateMean pairedCount erroredCount change { value low high } }
     }
   }
 `);

@@ -42,7 +42,11 @@ export function FieldRow({ children, cols = 2 }: { children: ReactNode; cols?: n
 }
 
 /** With `rows` it takes several lines. Left empty, it is null unless it is required. */
-export function TextField({ path, rows, ...rest }: FieldProps & { rows?: number; type?: "password" }): ReactNode {
+export function TextField({
+  path,
+  rows,
+  ...rest
+}: FieldProps & { rows?: number; type?: "password"; size?: "xs"; w?: number }): ReactNode {
   const { value, set, props } = useField<string | null | undefined>(path);
   const shared = {
     ...LAYOUT,
@@ -55,25 +59,6 @@ export function TextField({ path, rows, ...rest }: FieldProps & { rows?: number;
     onChange: ({ target }: { target: { value: string } }) => set(target.value || (rest.withAsterisk ? "" : null)),
   };
   return rows ? <Textarea {...shared} autosize minRows={rows} maxRows={16} /> : <TextInput {...shared} />;
-}
-
-/** A list of strings, one on each line. */
-export function LinesField({ path, ...rest }: FieldProps): ReactNode {
-  const { value, set, props } = useField<string[] | string | null | undefined>(path);
-  const [initial] = useState([value ?? []].flat().join("\n"));
-  const change = (text: string) => set(text.split("\n").filter((line) => line.trim()));
-  return (
-    <Textarea
-      {...LAYOUT}
-      {...rest}
-      {...props}
-      autosize
-      minRows={2}
-      maxRows={12}
-      defaultValue={initial}
-      onChange={(event) => change(event.target.value)}
-    />
-  );
 }
 
 export function NumberField({

@@ -103,5 +103,7 @@ function nearestInput(form: HTMLElement, path: string): HTMLElement | null {
 }
 
 function reveal(input: HTMLElement): void {
-  input.closest("details")?.setAttribute("open", "");
+  const details = input.closest("details");
+  details?.setAttribute("open", "");
+  if (details?.parentElement) reveal(details.parentElement);
 }

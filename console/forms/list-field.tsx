@@ -1,8 +1,8 @@
 import { ActionIcon, Button, Group, Input, Paper, Stack, Text } from "@mantine/core";
 import { IconArrowDown, IconArrowUp, IconPlus, IconX } from "@tabler/icons-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { FieldProps } from "./fields.tsx";
-import { useField } from "./form.tsx";
+import { type Row, useRows } from "./use-rows.ts";
 
 interface Props<Item> extends FieldProps {
   noun: string;
@@ -14,22 +14,16 @@ interface Props<Item> extends FieldProps {
 
 /** An ordered list of items, each with fields of its own. */
 export function ListField<Item>({ path, noun, add, actions, children, ...rest }: Props<Item>): ReactNode {
-  const { value: items, set, props } = useField<Item[]>(path);
-  // Some fields hold text of their own. A new layout number has them start again from the values.
-  const [layout, setLayout] = useState(0);
-  function rearrange(next: Item[]) {
-    set(next);
-    setLayout(layout + 1);
-  }
-  const swap = (a: number, b: number) => rearrange(items.with(a, items[b] as Item).with(b, items[a] as Item));
+  const { rows, arrange, props } = useRows<Item>(path);
+  const move = (row: Row<Item>, to: number) => arrange(rows.filter((each) => each !== row).toSpliced(to, 0, row));
 
   return (
     <Input.Wrapper {...rest} {...props} labelElement="div">
       <Stack gap="xs" my={6}>
-        {items.map((item, index) => {
+        {rows.map((row, index) => {
           const name = `${noun} ${index + 1}`;
           return (
-            <Paper key={`${layout} ${name}`} withBorder p="sm" pt={6} role="group" aria-label={name}>
+            <Paper key={row.key} withBorder p="sm" pt={6} role="group" aria-label={name}>
               <Group gap={0}>
                 <Text size="xs" c="dimmed" fw={500} flex={1}>
                   {name}
@@ -37,22 +31,22 @@ export function ListField<Item>({ path, noun, add, actions, children, ...rest }:
                 <ActionIcon
                   aria-label={`Move ${name} up`}
                   display={index === 0 ? "none" : undefined}
-                  onClick={() => swap(index, index - 1)}
+                  onClick={() => move(row, index - 1)}
                 >
                   <IconArrowUp size={14} />
                 </ActionIcon>
                 <ActionIcon
                   aria-label={`Move ${name} down`}
-                  display={index === items.length - 1 ? "none" : undefined}
-                  onClick={() => swap(index, index + 1)}
+                  display={index === rows.length - 1 ? "none" : undefined}
+                  onClick={() => move(row, index + 1)}
                 >
                   <IconArrowDown size={14} />
                 </ActionIcon>
-                <ActionIcon aria-label={`Remove ${name}`} onClick={() => rearrange(items.toSpliced(index, 1))}>
+                <ActionIcon aria-label={`Remove ${name}`} onClick={() => arrange(rows.toSpliced(index, 1))}>
                   <IconX size={14} />
                 </ActionIcon>
               </Group>
-              <Stack gap="sm">{children(`${path}.${index}`, item)}</Stack>
+              <Stack gap="sm">{children(row.path, row.item)}</Stack>
             </Paper>
           );
         })}
@@ -62,7 +56,7 @@ export function ListField<Item>({ path, noun, add, actions, children, ...rest }:
               key={label}
               variant="default"
               leftSection={<IconPlus size={14} />}
-              onClick={() => set([...items, structuredClone(item)])}
+              onClick={() => arrange(rows, [structuredClone(item)])}
             >
               {label}
             </Button>

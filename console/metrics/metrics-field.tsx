@@ -1,7 +1,8 @@
-import { Chip, Group, Input, Paper, Stack, Text } from "@mantine/core";
+import { Button, Chip, Group, Input, Paper, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
-import { type FieldProps, NumberField } from "../forms/fields.tsx";
+import { type FieldProps, NumberField, TextField } from "../forms/fields.tsx";
 import { useField } from "../forms/form.tsx";
+import { useRows } from "../forms/use-rows.ts";
 import type { MetricChoiceInput } from "../generated/graphql.ts";
 import { Tag } from "../ui/status.tsx";
 import { OptionFields } from "./option-fields.tsx";
@@ -9,13 +10,16 @@ import { type Metric, useMetrics } from "./use-metrics.ts";
 
 /** A toggle for each installed metric, and the threshold and options of those that are on. */
 export function MetricsField({ path, ...rest }: FieldProps): ReactNode {
-  const { value: chosen, set, props } = useField<MetricChoiceInput[]>(path);
+  const { rows, arrange, props } = useRows<MetricChoiceInput>(path);
+  const chosen = [...new Set(rows.map(({ item }) => item.name))];
   const metrics = useMetrics();
   const metricOf = (name: string) => metrics.find((metric) => metric.name === name);
   // A chosen plugin that is no longer installed keeps its toggle, so that it can be turned off.
-  const names = new Set([...metrics, ...chosen].map(({ name }) => name));
-  const choose = (picked: string[]) =>
-    set(picked.map((name) => chosen.find((choice) => choice.name === name) ?? { name, options: {} }));
+  const names = new Set([...metrics.map(({ name }) => name), ...chosen]);
+  function choose(picked: string[]) {
+    const kept = rows.filter(({ item }) => picked.includes(item.name));
+    arrange(kept, picked.filter((name) => !chosen.includes(name)).map(newChoice));
+  }
 
   return (
     <Input.Wrapper
@@ -25,7 +29,7 @@ export function MetricsField({ path, ...rest }: FieldProps): ReactNode {
       inputWrapperOrder={["label", "description", "error", "input"]}
     >
       <Stack gap="xs" mt={6}>
-        <Chip.Group multiple value={chosen.map(({ name }) => name)} onChange={choose}>
+        <Chip.Group multiple value={chosen} onChange={choose}>
           <Group gap={6}>
             {[...names].map((name) => (
               <Chip
@@ -41,16 +45,36 @@ export function MetricsField({ path, ...rest }: FieldProps): ReactNode {
             ))}
           </Group>
         </Chip.Group>
-        {chosen.map(({ name }, index) => (
-          <ChoiceFields key={name} path={`${path}.${index}`} name={name} metric={metricOf(name)} />
+        {rows.map(({ key, path, item }, index) => (
+          <ChoiceFields
+            key={key}
+            path={path}
+            metric={metricOf(item.name)}
+            isRepeated={rows.filter((row) => row.item.name === item.name).length > 1}
+            onRepeat={() => arrange(rows, [newChoice(item.name)])}
+            onRemove={() => arrange(rows.toSpliced(index, 1))}
+          />
         ))}
       </Stack>
     </Input.Wrapper>
   );
 }
 
-function ChoiceFields({ path, name, metric }: { path: string; name: string; metric?: Metric }): ReactNode {
-  const { props } = useField(path);
+function newChoice(name: string): MetricChoiceInput {
+  return { name, options: {} };
+}
+
+interface ChoiceProps {
+  path: string;
+  metric: Metric | undefined;
+  isRepeated: boolean;
+  onRepeat(): void;
+  onRemove(): void;
+}
+
+function ChoiceFields({ path, metric, isRepeated, onRepeat, onRemove }: ChoiceProps): ReactNode {
+  const { value, props } = useField<MetricChoiceInput>(path);
+  const { name } = value;
   return (
     <Paper withBorder p="sm" role="group" aria-label={name}>
       <Input.Wrapper {...props}>
@@ -62,7 +86,24 @@ function ChoiceFields({ path, name, metric }: { path: string; name: string; metr
             <Text size="xs" c="dimmed">
               {metric?.description}
             </Text>
+            <Group gap={4} ml={-8}>
+              <Button variant="subtle" size="compact-xs" onClick={onRepeat}>
+                Use again
+              </Button>
+              {isRepeated && (
+                <Button variant="subtle" size="compact-xs" onClick={onRemove}>
+                  Remove
+                </Button>
+              )}
+            </Group>
           </Stack>
+          <TextField
+            path={`${path}.label`}
+            label="Label"
+            size="xs"
+            w={130}
+            placeholder={isRepeated ? "To tell them apart" : "None"}
+          />
           <NumberField
             path={`${path}.threshold`}
             label="Threshold"

@@ -1,7 +1,8 @@
 import { type ReactNode, useState } from "react";
-import { LinesField, NumberField, SelectField, SwitchField, TextField } from "../forms/fields.tsx";
+import { NumberField, SelectField, SwitchField, TextField } from "../forms/fields.tsx";
 import { OmitEmpty, useField } from "../forms/form.tsx";
 import { JsonField } from "../forms/json-field.tsx";
+import { LinesField } from "../forms/lines-field.tsx";
 import { asText } from "../ui/format.ts";
 import { Disclosure } from "../ui/labelled.tsx";
 
@@ -50,7 +51,8 @@ function OptionField(props: { path: string; name: string; schema: Schema; isRequ
     const options = schema.enum.map((value) => ({ value, label: value }));
     return <SelectField {...field} options={options} none={fallback ? `Default: ${fallback}` : "Default"} />;
   }
-  if (schema.type === "string") return <TextField {...field} rows={1} />;
+  const types = [schema.type ?? schema.anyOf?.map(({ type }) => type)].flat().sort().join();
+  if (types === "string" || types === "number,string") return <TextField {...field} rows={1} />;
   if (schema.type === "number" || schema.type === "integer") return <NumberField {...field} />;
   const takesStrings = (schema.anyOf ?? [schema]).some(({ items }) => items?.type === "string");
   return takesStrings ? <LinesField {...field} placeholder="One per line" /> : <JsonField {...field} />;

@@ -1,4 +1,4 @@
-import { Alert, Loader, SimpleGrid, Stack, Text } from "@mantine/core";
+import { Alert, Divider, Loader, SimpleGrid, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { Calls } from "../cases/case-content.tsx";
 import type { Isolation, ResultFragment } from "../generated/graphql.ts";
@@ -8,6 +8,7 @@ import { WAITING_BECAUSE } from "../runs/waiting.ts";
 import { cost, count, duration, words } from "../ui/format.ts";
 import { Disclosure, Labelled, Well } from "../ui/labelled.tsx";
 import { colorOf } from "../ui/status.tsx";
+import { Chat } from "./chat.tsx";
 import { MarkedAnswer } from "./marked-answer.tsx";
 import { ScoreCard } from "./score-card.tsx";
 import { metricName } from "./score-chips.tsx";
@@ -16,16 +17,18 @@ import { Steps, Transcript } from "./transcript.tsx";
 
 graphql(`
   fragment Result on CaseRun {
-    id status output staleReason finishedAt latencyMs statusCode retrievedContext
+    id name status output staleReason finishedAt latencyMs statusCode retrievedContext
+    user { goal }
+    conversation { ...Conversation }
     run { id isolation waitingReason }
     error { code message }
     usage { inputTokens outputTokens cost }
     toolCalls { name arguments agent executed }
     logs { speaker text }
     scores { ...ScoreCard }
-    transcript { kind speaker subject content }
+    transcript { kind speaker subject content turn isError mock }
     reviews(first: 20) { nodes { ...Verdict } }
-    steps { name kind status statusCode output latencyMs }
+    steps { name turn kind status statusCode output latencyMs }
   }
 `);
 
@@ -37,7 +40,8 @@ const CALLS_ARE: Record<Isolation, string> = {
 
 /** What came of one case run: the answer, how it was scored, and how the target got there. */
 export function Result({ result }: { result: ResultFragment }): ReactNode {
-  const { status, error, output, scores, toolCalls, staleReason, retrievedContext, run } = result;
+  const { status, error, output, toolCalls, conversation, staleReason, retrievedContext, run } = result;
+  const scores = result.scores.filter(({ turn }) => turn === null);
   const isPending = status === "QUEUED" || status === "RUNNING";
   return (
     <Stack gap="sm">
@@ -56,14 +60,18 @@ export function Result({ result }: { result: ResultFragment }): ReactNode {
           Stale. {STALE_BECAUSE[staleReason]}
         </Alert>
       )}
+      {conversation && <Chat result={result} conversation={conversation} />}
+      {conversation && scores.length > 0 && <Divider label="The whole conversation" labelPosition="left" />}
       <Labelled label="Answer">
-        {output !== null && (
+        {!conversation && output !== null && (
           <Well>
             <MarkedAnswer answer={output} scores={scores} />
           </Well>
         )}
       </Labelled>
-      <Labelled label={CALLS_ARE[run.isolation]}>{!!toolCalls?.length && <Calls calls={toolCalls} />}</Labelled>
+      <Labelled label={CALLS_ARE[run.isolation]}>
+        {!conversation && !!toolCalls?.length && <Calls calls={toolCalls} />}
+      </Labelled>
       {scores.length > 0 && (
         <SimpleGrid type="container" cols={{ base: 1, "480px": 2, "900px": 3 }} spacing="xs">
           {scores.map((score) => (
@@ -81,9 +89,9 @@ export function Result({ result }: { result: ResultFragment }): ReactNode {
           <Well>{retrievedContext.join("\n\n")}</Well>
         </Disclosure>
       )}
-      {result.transcript.length > 0 && (
+      {!conversation && result.transcript.length > 0 && (
         <Disclosure label="Transcript">
-          <Transcript {...result} />
+          <Transcript entries={result.transcript} toolCalls={toolCalls} isolation={run.isolation} />
         </Disclosure>
       )}
       {[...result.logs.entries()].map(([position, { speaker, text }]) => (

@@ -2,6 +2,7 @@ import { Group, Paper, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { ScoreCardFragment } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
+import { choiceName } from "../metrics/use-metrics.ts";
 import { count, score as formatScore, words } from "../ui/format.ts";
 import { Disclosure, Well } from "../ui/labelled.tsx";
 import { Status } from "../ui/status.tsx";
@@ -16,14 +17,15 @@ graphql(`
 `);
 
 export function ScoreCard({ score }: { score: ScoreCardFragment }): ReactNode {
-  const { metric, step, verdicts, judgeModel } = score;
+  const { metric, label, step, verdicts, judgeModel } = score;
+  const title = choiceName({ name: metric, label });
   const source = [step && `Step ${step}`, judgeModel && `Judged by ${judgeModel}`, score.cached && "cached"];
   return (
-    <Paper withBorder p="sm" component="article" aria-label={metric} miw={0}>
+    <Paper withBorder p="sm" component="article" aria-label={title} miw={0}>
       <Stack gap={6}>
         <Group justify="space-between" wrap="nowrap">
-          <Text fw={600} truncate>
-            {metric}
+          <Text fw={600} truncate title={title}>
+            {title}
           </Text>
           <Status status={scoreStatus(score)} />
         </Group>

@@ -2,15 +2,20 @@ import { Group, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { ScoreChipFragment as Score } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
+import { choiceName } from "../metrics/use-metrics.ts";
 import { score } from "../ui/format.ts";
 import { colorOf } from "../ui/status.tsx";
 
 const MOST_SHOWN = 3;
 
-graphql(`fragment ScoreChip on Score { metric step status value passed }`);
+graphql(`fragment ScoreChip on Score { metric label step turn status value passed }`);
 
-export function metricName({ metric, step }: { metric: string; step: string | null }): string {
-  return step ? `${metric} at ${step}` : metric;
+/** No two scores of one result have the same. */
+export function metricName(score: Pick<Score, "metric" | "label" | "step"> & { turn?: number | null }): string {
+  const { metric, label, step, turn } = score;
+  return [choiceName({ name: metric, label }), step && `at ${step}`, turn && `in turn ${turn}`]
+    .filter(Boolean)
+    .join(" ");
 }
 
 export function scoreStatus({ status, passed }: Score): string {
@@ -26,7 +31,8 @@ export function ScoreChips({ scores, wraps }: { scores: Score[]; wraps?: boolean
     <Group gap="sm" wrap={wraps ? "wrap" : "nowrap"} c="dimmed" fz="xs">
       {shown.map((each) => (
         <span key={metricName(each)}>
-          {each.metric}{" "}
+          {each.label ?? each.metric}
+          {each.turn && ` (turn ${each.turn})`}{" "}
           <Text span inherit fw={600} c={each.status === "SKIPPED" ? undefined : colorOf(scoreStatus(each))}>
             {each.status === "ERRORED" ? "error" : score(each.value)}
           </Text>

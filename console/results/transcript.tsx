@@ -1,41 +1,55 @@
 import { Badge, Group, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
-import type { ResultFragment, TranscriptEntryKind } from "../generated/graphql.ts";
+import type { Isolation, ResultFragment, TranscriptEntryKind } from "../generated/graphql.ts";
 import { DataTable } from "../ui/data-table.tsx";
 import { duration, words } from "../ui/format.ts";
 import { Well } from "../ui/labelled.tsx";
 import { Status } from "../ui/status.tsx";
 
 const VERBS: Record<TranscriptEntryKind, string> = {
+  USER_MESSAGE: "said",
   MESSAGE: "said",
   REASONING: "reasoned",
   DELEGATION: "delegated to",
+  TOOL_CALL: "called",
+  TOOL_RESULT: "got the result of",
+};
+
+const VERBS_IF_BLOCKED: Record<TranscriptEntryKind, string> = {
+  ...VERBS,
   TOOL_CALL: "tried to call",
   TOOL_RESULT: "was given a stand-in result for",
 };
 
-const VERBS_IF_RUN: Record<TranscriptEntryKind, string> = {
-  ...VERBS,
-  TOOL_CALL: "called",
-  TOOL_RESULT: "got the real result of",
-};
+interface Props {
+  entries: ResultFragment["transcript"];
+  /** Those of the same turn or answer. Null when they are unknown. */
+  toolCalls: { name: string; agent: string | null; executed: boolean | null }[] | null;
+  isolation: Isolation;
+}
 
-export function Transcript({ transcript, toolCalls, run }: ResultFragment): ReactNode {
-  const ran = (speaker: string, tool: string | null) =>
-    toolCalls?.some(({ name, agent, executed }) => executed && name === tool && (agent ?? speaker) === speaker);
-  return [...transcript.entries()].map(([position, { kind, speaker, subject, content }]) => (
-    <Stack key={position} gap={4}>
-      <Group gap={6}>
-        <Text size="xs" c="dimmed">
-          <b>{speaker}</b> {(ran(speaker, subject) ? VERBS_IF_RUN : VERBS)[kind]} <b>{subject}</b>
-        </Text>
-        {kind === "TOOL_CALL" && run.isolation !== "COOPERATIVE" && toolCalls && !ran(speaker, subject) && (
-          <Badge color="gray">Blocked</Badge>
-        )}
-      </Group>
-      <Well code={kind.startsWith("TOOL")}>{content}</Well>
-    </Stack>
-  ));
+export function Transcript({ entries, toolCalls, isolation }: Props): ReactNode {
+  return [...entries.entries()].map(([position, { kind, speaker, subject, content, isError, mock }]) => {
+    const ran = toolCalls?.some(
+      ({ name, agent, executed }) => executed && name === subject && (agent ?? speaker) === speaker,
+    );
+    // Only the target knows what became of a call that it reports itself.
+    const isBlocked = !ran && isolation !== "COOPERATIVE";
+    return (
+      <Stack key={position} gap={4}>
+        <Group gap={6}>
+          <Text size="xs" c="dimmed">
+            <b>{speaker}</b> {(isBlocked ? VERBS_IF_BLOCKED : VERBS)[kind]} <b>{subject}</b>
+          </Text>
+          {kind === "TOOL_CALL" && isBlocked && toolCalls && <Badge color="gray">Blocked</Badge>}
+          {kind === "TOOL_CALL" && ran && <Badge color="orange">Executed</Badge>}
+          {mock !== null && <Badge color="gray">Mock {mock + 1}</Badge>}
+          {isError && <Badge color="red">Error</Badge>}
+        </Group>
+        <Well code={kind.startsWith("TOOL")}>{content}</Well>
+      </Stack>
+    );
+  });
 }
 
 export function Steps({ steps }: ResultFragment): ReactNode {
@@ -43,7 +57,7 @@ export function Steps({ steps }: ResultFragment): ReactNode {
     <DataTable
       rows={steps}
       columns={[
-        { title: "Step", cell: ({ name }) => name },
+        { title: "Step", cell: ({ name, turn }) => (turn ? `${name}, turn ${turn}` : name) },
         {
           title: "Kind",
           from: "sm",

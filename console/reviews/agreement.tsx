@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useData } from "../api/use-data.ts";
 import { graphql } from "../generated/index.ts";
+import { choiceName } from "../metrics/use-metrics.ts";
 import { DataTable } from "../ui/data-table.tsx";
 import { count, percent, score } from "../ui/format.ts";
 import { RowTitle } from "../ui/links.tsx";
@@ -10,7 +11,7 @@ import { Section } from "../ui/page.tsx";
 const Figures = graphql(`
   query Agreement($suiteId: ID, $runId: ID) {
     judgeAgreement(suiteId: $suiteId, runId: $runId) {
-      metric judgeModel reviewCount kappa falsePasses falseFailures agreement { value low high }
+      metric label judgeModel reviewCount kappa falsePasses falseFailures agreement { value low high }
     }
   }
 `);
@@ -35,7 +36,11 @@ export function Agreement(scope: { suiteId?: string; runId?: string }): ReactNod
               {
                 title: "Metric and judge",
                 fill: true,
-                cell: ({ metric, judgeModel }) => <RowTitle detail={judgeModel}>{metric ?? "Whole result"}</RowTitle>,
+                cell: ({ metric, label, judgeModel }) => (
+                  <RowTitle detail={judgeModel}>
+                    {metric ? choiceName({ name: metric, label }) : "Whole result"}
+                  </RowTitle>
+                ),
               },
               { title: "Reviews", right: true, cell: ({ reviewCount }) => count(reviewCount) },
               { title: "Agreement", right: true, cell: ({ agreement }) => percent(agreement.value) },

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { useData } from "../api/use-data.ts";
 import { graphql } from "../generated/index.ts";
 import { ResultDrawer } from "../results/result-drawer.tsx";
+import { metricName } from "../results/score-chips.tsx";
 import { DataTable } from "../ui/data-table.tsx";
 import { ChoiceFilter } from "../ui/filters.tsx";
 import { RowTitle } from "../ui/links.tsx";
@@ -66,7 +67,11 @@ export function Reviews({ suiteId }: { suiteId?: string }): ReactNode {
                       </RowTitle>
                     ),
                   },
-                  { title: "Of", from: "md", cell: ({ metric }) => metric ?? "Whole result" },
+                  {
+                    title: "Of",
+                    from: "md",
+                    cell: ({ metric, ...score }) => (metric ? metricName({ ...score, metric }) : "Whole result"),
+                  },
                   { title: "Proofrun", cell: ({ judgePassed }) => verdict(judgePassed) },
                   { title: "Person", cell: ({ passed }) => verdict(passed) },
                   { title: "Author", from: "md", cell: ({ author }) => author },

@@ -31,7 +31,9 @@ export function VerdictPanel({ result, page }: { result: ResultFragment; page: P
       const input = {
         caseRunId: result.id,
         metric: score?.metric,
+        label: score?.label,
         step: score?.step,
+        turn: score?.turn,
         passed,
         comment: comment.current?.value || null,
       };

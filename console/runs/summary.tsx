@@ -18,7 +18,7 @@ graphql(`
     passRate { value low high }
     latency { p50 p95 }
     usage { inputTokens outputTokens cost }
-    metrics { metric step mean scored passed skipped errored }
+    metrics { metric label step mean scored passed skipped errored }
     flakyCases(first: 20) { nodes { key name passed failed } }
   }
 `);
