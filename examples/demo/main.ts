@@ -8,7 +8,7 @@ import { startInOrder } from "../../server/platform/core/running.ts";
 import { readSettings } from "../../server/platform/core/settings.ts";
 import { start } from "../../server/start.ts";
 import { startSupportAgent } from "../support-agent/agent.ts";
-import { proposeWorseVersion, testAgentOnModel, testSupportAgent } from "./tour.ts";
+import { proposeWorseVersion, testAgentOnModel, testConversation, testSupportAgent } from "./tour.ts";
 
 const stopping = signalled();
 
@@ -29,6 +29,7 @@ try {
 
     const client = createClient(server.url, server.adminToken);
     const suite = await testSupportAgent(client, agent.url);
+    await testConversation(client, suite);
     await proposeWorseVersion(client, suite, `${agent.url}/v2`);
     if (settings.defaultModel) await testAgentOnModel(client, ENVIRONMENT_MODEL_ID);
     else console.log("\nSet PROOFRUN_MODEL, with OPENAI_API_KEY or OPENAI_BASE_URL, to test an agent on a model too.");

@@ -4,6 +4,7 @@ import type { Client } from "../../server/cli/client/client.ts";
 import type { CreateAgentInput } from "../../server/cli/generated/graphql.ts";
 import { commandOutcome } from "../../server/cli/reports/outcome.ts";
 import { printReport } from "../../server/cli/reports/terminal.ts";
+import { exchanges } from "../../server/cli/reports/words.ts";
 import { readComparison } from "../../server/cli/runs/comparison.ts";
 import { followRun } from "../../server/cli/runs/follow.ts";
 import { readResults } from "../../server/cli/runs/results.ts";
@@ -36,6 +37,17 @@ export async function testSupportAgent(client: Client, url: string): Promise<Dem
   await runAndPrint(client, { suiteId: id });
   await client.request(operations.RERUN_STALE, { targetId });
   return { id, targetId };
+}
+
+/** Plays three scripted turns. The agent has to ask for the order, and still know it two turns later. */
+export async function testConversation(client: Client, { targetId }: DemoSuite): Promise<void> {
+  await loadCases(client, { targetId }, read("conversation.json"));
+  const { id } = (await client.request(operations.START_RUN, { input: { targetId, tags: ["conversation"] } })).startRun;
+  await followRun(client, id);
+  for (const caseRun of (await readResults(client, id, { all: true })).caseRuns) {
+    console.log(`\nA whole conversation can be a case too. "${caseRun.name}": ${caseRun.status}`);
+    for (const [label, text] of exchanges(caseRun)) console.log(`  ${label.padEnd(8)} ${text}`);
+  }
 }
 
 /** Edits the agent for the worse, once. The suite's canary compares the two versions and keeps the first one live. */

@@ -39,7 +39,7 @@ test("the demo shows a failure and a blocked version, judges with a model, and d
   const first = await runDemo(settings);
   expect(first.code).toBe(0);
   expect(first.stdout).toMatch(
-    /Declines a refund after the return window[\s\S]*9 of 10 passed[\s\S]*REGRESSED[\s\S]*GEval/,
+    /Declines a refund after the return window[\s\S]*9 of 10 passed[\s\S]*remembers it": PASSED[\s\S]*REGRESSED[\s\S]*GEval/,
   );
   expect(first.contents.suites.nodes).toEqual([
     { name: "Support basics", testCases: { totalCount: 10 }, canaries: { nodes: [{ status: "REGRESSED" }] } },

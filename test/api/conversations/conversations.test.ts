@@ -81,6 +81,13 @@ describe("scripted turns", () => {
     expect(await play(api, id, { ...REFUND, ...fields })).toMatchObject({ status: "FAILED" });
   });
 
+  it("warn of a ban on an exact answer that the answers together would get past", async () => {
+    const { id } = await agentOn(api, () => "No.");
+    const metrics = [{ name: "ExactMatch", options: { value: "No.", negate: true } }];
+    const { warnings } = await play(api, id, { turns: [{ input: "Hi." }, { input: "Please." }], metrics });
+    expect(warnings).toEqual([{ code: "EXPECTATION_UNSCORED" }]);
+  });
+
   it("take a suite's judge wherever they have something for it to compare with", async () => {
     const judge = await addModel(api, () => ratingReply(9));
     const { id: targetId } = await agentOn(api, supportScript);
@@ -121,7 +128,7 @@ describe("scripted turns", () => {
   });
 
   it("reach a URL under one thread id and a key for each turn, and start over when retried", async () => {
-    const script = inTurn<any>("One", { status: 500 }, "OK");
+    const script = inTurn("One", { status: 500 }, "OK");
     const agent = await addHttpAgent(api, script, {
       bodyTemplate: { thread: "{{threadId}}", messages: "{{messages}}" },
     });
@@ -223,7 +230,7 @@ describe("a simulated user", () => {
     ["never stops", () => "Help.", "FAILED", "MAX_TURNS", 4],
     ["stops before it has spoken", () => "###STOP###", "ERRORED", "USER_ERROR", 0],
     ["writes nothing", inTurn("Go ahead.", " "), "ERRORED", "USER_ERROR", 1],
-    ["has a bad key", inTurn<any>("Go ahead.", modelError(401, "Bad key.")), "ERRORED", "USER_ERROR", 1],
+    ["has a bad key", inTurn("Go ahead.", modelError(401, "Bad key.")), "ERRORED", "USER_ERROR", 1],
   ])("that %s", async (_, script, status, ending, turns) => {
     const { result } = await simulate(script);
     expect([result.status, result.conversation.ending, result.conversation.turns.length]).toEqual([

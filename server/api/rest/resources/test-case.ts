@@ -81,6 +81,8 @@ export const testCase = component(
   "TestCase",
   z.object({
     ...readOnly,
+    // A field that is not spelt out below is described as it is when written.
+    ...restFields(testCaseInput.shape),
     name: z.string().describe(ABOUT_CASE.name),
     input_prompt: z.string().describe(ABOUT_CASE.input),
     expected_output: z.string().nullable().describe(ABOUT.expectedOutput),

@@ -32,8 +32,11 @@ export async function validateCases(inputs: readonly unknown[], rules: CaseRules
 
   function issuesOf(fields: TestCaseFields): FieldIssue[] {
     const found = caseIssues(rules.metrics, rules.grading, fields);
-    for (const [field, id] of Object.entries({ judgeModelId: fields.judgeModelId, "user.model": fields.user?.model })) {
-      if (id && !rules.judgeIds.has(id)) found.push({ field, message: "No such model in this workspace." });
+    if (fields.judgeModelId && !rules.judgeIds.has(fields.judgeModelId)) {
+      found.push({ field: "judgeModelId", message: "No such model in this workspace." });
+    }
+    if (fields.user?.model && !rules.judgeIds.has(fields.user.model)) {
+      found.push({ field: "user.model", message: "No model in this workspace has this id. Only a suite file takes a name." });
     }
     if (fields.key && keys.has(fields.key)) found.push({ field: "key", message: `"${fields.key}" is given twice.` });
     if (fields.key) keys.add(fields.key);

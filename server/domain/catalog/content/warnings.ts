@@ -1,3 +1,4 @@
+import { mostTurnsOf } from "../../../engine/conversation/scenario.ts";
 import { knownToolsOf, testStepsOf } from "../../../engine/generation/inspect.ts";
 import type { Answer, ResolvedTarget } from "../../../engine/generation/types.ts";
 import { nearMiss } from "../../../engine/judging/near-miss.ts";
@@ -37,9 +38,21 @@ export function caseWarnings(content: CaseContent, given: CaseSetting): Warning[
   return distinctWarnings([
     ...turns.flatMap(({ expected, metrics }) => partWarnings(expected, [], { ...given, metrics })),
     ...partWarnings(content, mocked, setting),
+    ...(mostTurnsOf(content) > 1 ? checksOfOneAnswer(given.metrics) : []),
     ...(given.target ? unsent(content, given.target) : []),
     ...(given.answer?.conversation?.ending === "MAX_TURNS" ? [OUT_OF_TURNS] : []),
   ]);
+}
+
+/** On all the answers as one text, a ban on an exact answer bans nothing, and an anchor holds for only one of them. */
+function checksOfOneAnswer(ofWhole: MetricChoice[]): Warning[] {
+  const isAnchored = ({ name, options }: MetricChoice) => name === "Regex" && /^\^|[^\\]\$$/.test(String(options.pattern));
+  return ofWhole
+    .filter((choice) => ["ExactMatch", "JsonSchema"].includes(choice.name) || isAnchored(choice))
+    .map(({ name }) => ({
+      code: "EXPECTATION_UNSCORED",
+      message: `${name} sees all of a conversation's answers as one text. To check each answer, put it on the turns.`,
+    }));
 }
 
 function partWarnings(part: Expectations, mocked: string[], setting: CaseSetting): Warning[] {

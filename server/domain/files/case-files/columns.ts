@@ -1,4 +1,4 @@
-import type { TestCaseInput } from "../../catalog/content/input.ts";
+import { type TestCaseInput, testCaseInput } from "../../catalog/content/input.ts";
 
 /** A case's fields, and the two maps that the REST API spells its metrics' settings with. */
 export type CaseField = keyof TestCaseInput | "metricThresholds" | "metricOptions";
@@ -7,14 +7,15 @@ export type CaseField = keyof TestCaseInput | "metricThresholds" | "metricOption
 export const PROMPT_NAMES: readonly string[] = names(`input userinput inputprompt prompt userprompt question query
   userquery userquestion instruction messages usermessage inputtext inputquestion testinput`);
 
-/** What other tools and people call each field, best first. */
+const OWN_NAMES = Object.fromEntries(Object.keys(testCaseInput.shape).map((field) => [field, [plainName(field)]]));
+
+/** What other tools and people call each field, best first. A field that is not listed goes by its own name alone. */
 export const FIELD_NAMES: Readonly<Record<CaseField, readonly string[]>> = {
+  ...(OWN_NAMES as Record<keyof TestCaseInput, string[]>),
   key: names("key casekey id caseid testid testcaseid questionid"),
   name: names("name testname casename testcasename testcase title description"),
   input: [...PROMPT_NAMES, ...names("questions prompts inputs message utterance request problem task text body q")],
   history: names("history chathistory conversationhistory"),
-  variables: names("variables"),
-  toolResults: names("toolresults"),
   expectedOutput: names(`expectedoutput expectedanswer expectedresponse expectedresult expected groundtruth
     groundtruths groundtruthanswer referenceanswer referenceoutput reference ideal idealanswer idealresponse goldanswer
     goldenanswer gold bestanswer correctanswer correctanswers outputanswer target answer answers output outputs
@@ -27,14 +28,9 @@ export const FIELD_NAMES: Readonly<Record<CaseField, readonly string[]>> = {
   metrics: names("metrics metric"),
   metricThresholds: names("metricthresholds"),
   metricOptions: names("metricoptions"),
-  mustPass: names("mustpass"),
-  turns: names("turns"),
   user: names("user simulateduser"),
-  toolMocks: names("toolmocks"),
-  judgeModelId: names("judgemodelid"),
   tags: names("tags tag"),
   metadata: names("metadata additionalmetadata meta"),
-  enabled: names("enabled"),
 };
 
 export const CASE_FIELDS = Object.keys(FIELD_NAMES) as readonly CaseField[];
@@ -56,7 +52,8 @@ export function plainName(column: string): string {
     .replace(/[^\p{L}\p{N}]/gu, "");
 }
 
-const KNOWN = new Set([...Object.values(FIELD_NAMES).flat(), ...ANSWER_NAMES].filter((name) => name.length > 1));
+/** A header is found by these. "user" is left out, since it is as often a cell in a column of roles. */
+const KNOWN = new Set([...Object.values(FIELD_NAMES).flat(), ...ANSWER_NAMES].filter((name) => name.length > 1 && name !== "user"));
 
 export function isKnownColumn(column: string): boolean {
   const name = column.trim();

@@ -4,7 +4,8 @@ import { Prisma } from "../../../platform/db/client.ts";
 /** A case that expects a status fails on one of these, though it only says that something was busy or out of reach. */
 const MET_AN_OUTAGE = Prisma.sql`
   (answer ->> 'statusCode' in ('429', '502', '503', '504')
-    and answer ->> 'statusCode' is distinct from content ->> 'expectedStatus') is true`;
+    and answer ->> 'statusCode' is distinct from
+      coalesce(content -> 'turns' -> -1 ->> 'expectedStatus', content ->> 'expectedStatus')) is true`;
 
 /** Whether a row of `case_runs` has no verdict on the target, so that a comparison must allow for either. */
 export const IS_OPEN: Prisma.Sql = Prisma.sql`
