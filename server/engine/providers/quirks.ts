@@ -62,10 +62,15 @@ export function quirkBehind(failure: Failure, refused: Refused): Quirk | null {
     if (wire.output || wire.messages.some(({ role }) => role === "system")) return "no system role";
   }
   if (failure.code !== "MODEL_REJECTED") return null;
-  if (api === "chat" && ABOUT_MESSAGES.test(said) && UNSUPPORTED.test(said)) {
+  if (refusesNativeTurns(failure, api)) {
     if (wire.messages.some((message) => message.role === "assistant" && message.native)) return "no native turns";
   }
   return parameterQuirk(said, failure.param, refused);
+}
+
+/** Some servers refuse, in an earlier message, a field that they wrote there themselves. */
+export function refusesNativeTurns({ code, said }: Failure, api: Api): boolean {
+  return code === "MODEL_REJECTED" && api === "chat" && ABOUT_MESSAGES.test(said) && UNSUPPORTED.test(said);
 }
 
 function parameterQuirk(said: string, blamed: string | undefined, { model, wire, has }: Refused): Quirk | null {

@@ -35,7 +35,7 @@ export function failed(failure: Failure, { message }: FaultInfo, reply?: Outboun
 }
 
 /** In a shape that both OpenAI's and Anthropic's clients read. */
-function errorAnswer(status: number, error: object, headers: IncomingHttpHeaders): Answer {
+export function errorAnswer(status: number, error: object, headers: IncomingHttpHeaders): Answer {
   return { status, headers: { ...headers, "content-type": JSON_TYPE }, text: JSON.stringify({ type: "error", error }) };
 }
 

@@ -69,7 +69,7 @@ export const openGuard: OpenGuard = async (options) => {
   const { port } = server.address() as AddressInfo;
 
   return {
-    environment: guardedEnvironment(options.environment, `http://127.0.0.1:${port}${secret}`, withoutKeys),
+    environment: guardedEnvironment(options, `http://127.0.0.1:${port}${secret}`),
     begin(prompt) {
       const session = newSession(prompt);
       current = session;

@@ -1,6 +1,7 @@
 import { type Failure, failureOfProblem } from "../../engine/providers/failure.ts";
 import { textIn } from "../../engine/providers/formats/fields.ts";
 import type { ChatMessage, Prices } from "../../engine/providers/formats/types.ts";
+import { refusesNativeTurns } from "../../engine/providers/quirks.ts";
 import { Fault } from "../../platform/core/fault.ts";
 import { fingerprint, type JsonObject } from "../../platform/core/json.ts";
 import { stringifyExact } from "../../platform/core/long-integers.ts";
@@ -12,7 +13,7 @@ import { contentIn } from "./dialects/parts.ts";
 import type { Dialect } from "./dialects/types.ts";
 import { entriesIn, restored } from "./history.ts";
 import { recordResults, recordTools } from "./record.ts";
-import { type HeldReply, hold } from "./reply.ts";
+import { hold } from "./reply.ts";
 import type { AgentRequest } from "./routes.ts";
 import type { Session } from "./session.ts";
 import { cutOff, takeTurn } from "./turn.ts";
@@ -54,7 +55,9 @@ export async function answerModelCall(call: ModelCall): Promise<Answer> {
 
   function fail(failure: Failure, reply?: OutboundReply): Answer {
     const fault = upstream.faultOf(failure, request, textIn(body.model));
-    session.unanswered.set(question, fault);
+    // An agent gets past an overflow by asking something shorter.
+    if (fault.code === "CONTEXT_OVERFLOW") session.untilNextReply = fault;
+    else session.unanswered.set(question, fault);
     keepForRetry();
     return failed(failure, fault, reply);
   }
@@ -62,6 +65,7 @@ export async function answerModelCall(call: ModelCall): Promise<Answer> {
   while (turns.filter(({ role }) => role === "assistant").length < MOST_ASKS) {
     const sent = await upstream.send(request, stringifyExact(restored(body, dialect, session.withheld, turns)), signal);
     signal.throwIfAborted();
+    if (sent.failure && refusesNativeTurns(sent.failure, dialect.format.api) && dropNative(session, turns)) continue;
     if (sent.failure) return fail(sent.failure, sent.reply);
     const held = hold(sent.reply.text, dialect, prices);
     if (held.usage) record.usage = addUsage(record.usage, held.usage);
@@ -77,19 +81,20 @@ export async function answerModelCall(call: ModelCall): Promise<Answer> {
       session.withheld.push({ dialect, after, turns, reply: turn, replyId: textIn(reply.body.id), results });
     }
     signal.removeEventListener("abort", keepForRetry);
-    markAnswered(session, question, reply);
+    session.unanswered.delete(question);
+    // A limit of one token is how a classifier asks for a label.
+    session.untilNextReply = reply.truncated && reply.usage.outputTokens !== 1 ? cutOff("before its end") : null;
     return success(text, reply.isStream, sent.reply.headers);
   }
   throw stillCalling(turns);
 }
 
-function markAnswered(session: Session, question: string, { truncated, usage }: HeldReply): void {
-  for (const [each, { code }] of session.unanswered) {
-    // An agent gets past an overflow by asking something shorter.
-    if (each === question || code === "CONTEXT_OVERFLOW") session.unanswered.delete(each);
-  }
-  // A limit of one token is how a classifier asks for a label.
-  session.cutOff = truncated && usage.outputTokens !== 1 ? cutOff("before its end") : null;
+/** Leaves only the text and the calls in every turn that the guard sends back. False if that changes nothing. */
+function dropNative({ withheld }: Session, turns: ChatMessage[]): boolean {
+  const messages = [...turns, ...withheld.flatMap((each) => [...each.turns, each.reply])];
+  const native = messages.filter((each) => each.role === "assistant").filter((each) => each.native?.api === "chat");
+  for (const message of native) message.native = undefined;
+  return native.length > 0;
 }
 
 function stillCalling(turns: ChatMessage[]): Fault {

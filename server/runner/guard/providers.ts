@@ -1,11 +1,12 @@
 import { SetupError } from "../../platform/core/errors.ts";
 import { scrub } from "../../platform/outbound/secrets.ts";
-import type { ModelSwap } from "./types.ts";
+import type { GuardOptions, ModelSwap } from "./types.ts";
 
 /** What the agent has in place of each key. It opens nothing, not even the guard. */
 export const PLACEHOLDER_KEY = "proofrun-placeholder-key";
 
-export type ProviderName = "openai" | "anthropic";
+const PROVIDERS = ["openai", "anthropic"] as const;
+export type ProviderName = (typeof PROVIDERS)[number];
 
 /** Where the agent's requests would have gone. */
 export interface Provider {
@@ -76,17 +77,19 @@ export function keyRemover(environment: NodeJS.ProcessEnv, swap: ModelSwap | nul
   return (text) => scrub(text, { headers: Object.fromEntries(keys.entries()) });
 }
 
-/** The agent's environment. `withoutKeys` also clears the variables that repeat a key under another name. */
-export function guardedEnvironment(
-  environment: NodeJS.ProcessEnv,
-  guardUrl: string,
-  withoutKeys: (text: string) => string,
-): NodeJS.ProcessEnv {
+/** The agent's environment. No variable in it holds a real key, not even as a copy under another name. */
+export function guardedEnvironment({ environment, swap }: GuardOptions, guardUrl: string): NodeJS.ProcessEnv {
+  const withoutKeys = keyRemover(environment, swap);
   const guarded = Object.fromEntries(Object.entries(environment).map(([name, text = ""]) => [name, withoutKeys(text)]));
-  for (const variable of VARIABLES.openai.addresses) guarded[variable] = `${guardUrl}/openai/v1`;
-  for (const variable of VARIABLES.anthropic.addresses) guarded[variable] = `${guardUrl}/anthropic`;
-  // Even those that were unset, so that an agent that loads a .env file does not take a real key from it.
-  for (const variable of KEY_VARIABLES) guarded[variable] = PLACEHOLDER_KEY;
+  const inUse = PROVIDERS.filter((name) => !providerIn(environment, name).missingKey);
+  for (const name of PROVIDERS) {
+    const { addresses, publicUrl, keys } = VARIABLES[name];
+    for (const variable of addresses)
+      guarded[variable] = `${guardUrl}/${name}${publicUrl.endsWith("/v1") ? "/v1" : ""}`;
+    // Agents choose a provider by which key is set. An empty one still keeps a .env file from supplying a real key.
+    const isUnused = inUse.length > 0 && !inUse.includes(name) && !swap?.server;
+    for (const [variable] of keys) guarded[variable] = isUnused ? "" : PLACEHOLDER_KEY;
+  }
   // A company's proxy could not reach the guard.
   const exceptions = environment.no_proxy || environment.NO_PROXY;
   const direct = exceptions === "*" ? exceptions : [exceptions, "127.0.0.1"].filter(Boolean).join(",");

@@ -5,11 +5,13 @@ import { parseJson } from "../../platform/outbound/parse-json.ts";
 import { type Allows, quoted, stopped } from "./allowed.ts";
 import { type Answer, failed, success } from "./answers.ts";
 import { contentIn } from "./dialects/parts.ts";
+import { withEarlierCalls } from "./earlier-calls.ts";
 import { entriesIn } from "./history.ts";
 import { answerModelCall } from "./model-call.ts";
 import { type AgentRequest, dialectAt, isHarmless } from "./routes.ts";
 import type { Session } from "./session.ts";
 import { swapped } from "./swap.ts";
+import { continuesThread, threadLost, withoutThread } from "./threads.ts";
 import type { GuardOptions } from "./types.ts";
 import type { Upstream } from "./upstream.ts";
 
@@ -42,7 +44,8 @@ export async function serve(
   if (isLate(entriesIn(given, dialect), earlierInput, session.prompt)) return null;
 
   session.record.modelCalls++;
-  const body = swapped(given, swap, dialect.format);
+  if (continuesThread(given)) return threadLost(session);
+  const body = withEarlierCalls(swapped(withoutThread(given), swap, dialect.format), dialect, session.prompt, allows);
   const prices = priced.find(({ model }) => model === body.model) ?? UNPRICED;
   return answerModelCall({ request, body, dialect, prices, allows, session, upstream, signal });
 }

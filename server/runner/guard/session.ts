@@ -14,8 +14,8 @@ export interface Session {
   unfinished: Map<string, ChatMessage[]>;
   /** The provider's failures, by question. Each stands until the same question is answered. */
   unanswered: Map<string, FaultInfo>;
-  /** Set while the latest reply is one that a token limit cut off. */
-  cutOff: FaultInfo | null;
+  /** A fault that any later reply makes good, such as a reply that was cut off or a prompt that was too long. */
+  untilNextReply: FaultInfo | null;
   /** Aborted, with a `Fault`, when the guard stops the case. */
   stopping: AbortController;
   /** One for each request in flight. */
@@ -29,7 +29,7 @@ export function newSession(prompt: Prompt): Session {
     withheld: [],
     unfinished: new Map(),
     unanswered: new Map(),
-    cutOff: null,
+    untilNextReply: null,
     stopping: new AbortController(),
     requests: new Set(),
   };
@@ -46,8 +46,8 @@ export function abortRequests({ requests }: Session): void {
 }
 
 /** An agent may catch an error and answer all the same, but that answer says nothing of how it does with a model. */
-export function trafficOf({ record, stopping, unanswered, cutOff }: Session): Traffic {
+export function trafficOf({ record, stopping, unanswered, untilNextReply }: Session): Traffic {
   const { running: _running, size: _size, ...seen } = record;
-  const fault: FaultInfo | null = stopping.signal.reason ?? [...unanswered.values()].at(-1) ?? cutOff;
+  const fault: FaultInfo | null = stopping.signal.reason ?? [...unanswered.values()].at(-1) ?? untilNextReply;
   return { ...seen, fault: fault && { code: fault.code, message: fault.message } };
 }

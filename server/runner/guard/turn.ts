@@ -4,9 +4,10 @@ import type { AssistantMessage } from "../../engine/providers/formats/types.ts";
 import { hasToolCallAsText, toolCallAsText } from "../../engine/providers/text-calls.ts";
 import { Fault } from "../../platform/core/fault.ts";
 import type { Allows } from "./allowed.ts";
+import { resultText } from "./dialects/parts.ts";
 import type { Dialect } from "./dialects/types.ts";
 import type { Withheld } from "./history.ts";
-import { recordCall, recordCannedResult, recordOtherCall, recordWords } from "./record.ts";
+import { recordCall, recordCannedResult, recordOtherCall, recordResults, recordWords } from "./record.ts";
 import { type HeldReply, release, requireUnderstood } from "./reply.ts";
 import type { Session } from "./session.ts";
 
@@ -22,21 +23,25 @@ export function takeTurn(
   const blocked = toolCalls.filter(({ name }) => !allows(name));
   const isForAgent =
     blocked.length === 0 || blocked.length < toolCalls.length || others.some((call) => call.awaitsAgent);
-
   const offered = new Set(record.tools.map(({ name }) => name).filter((name) => !allows(name)));
 
   recordWords(record, reply);
   let text: string | null;
   try {
-    const documents = requireUnderstood(reply, dialect, allows);
+    requireUnderstood(reply, dialect, allows);
     if (reply.truncated && toolCalls.length > 0) throw cutOff("in the middle of its tool calls");
+    // Some frameworks parse calls out of text, and run them.
     if (hasToolCallAsText(reply.content, offered)) throw toolCallAsText(textIn(reply.body.model));
-    text = isForAgent ? release(reply, documents, dialect, allows) : null;
+    text = isForAgent ? release(reply, dialect, allows) : null;
   } catch (error) {
     for (const call of toolCalls) recordCall(record, call, false);
     throw error;
   }
   for (const call of others) recordOtherCall(record, call, true);
+  recordResults(
+    record,
+    others.flatMap(({ id, result }) => (result === undefined ? [] : { id, content: resultText(result) })),
+  );
   for (const call of toolCalls) recordCall(record, call, allows(call.name));
 
   const results = blocked.map((call) => ({

@@ -4,6 +4,7 @@ import { type Failure, failureOfConnection, failureOfReply, faultOf } from "../.
 import { Fault } from "../../platform/core/fault.ts";
 import { mergeHeaders } from "../../platform/outbound/headers.ts";
 import { ConnectionError, createOutbound, type OutboundReply } from "../../platform/outbound/outbound.ts";
+import { proxySettingsIn } from "../../platform/outbound/proxy.ts";
 import { scrub } from "../../platform/outbound/secrets.ts";
 import { PLACEHOLDER_KEY, providerIn } from "./providers.ts";
 import { type AgentRequest, dialectAt } from "./routes.ts";
@@ -26,7 +27,7 @@ const CARRIES_KEY = /^(?:authorization|(?:x-)?api-key)$/;
 
 export function openUpstream({ environment, swap }: GuardOptions, withoutKeys: (text: string) => string): Upstream {
   const providers = { openai: providerIn(environment, "openai"), anthropic: providerIn(environment, "anthropic") };
-  const outbound = createOutbound({ allowPrivate: true });
+  const outbound = createOutbound({ allowPrivate: true, proxy: proxySettingsIn(environment) });
   let entraToken: EntraToken | null = null;
 
   /** The suite file's server takes the requests for a reply. Embeddings stay with the agent's own provider. */

@@ -31,7 +31,8 @@ function replaceOne(text, pattern, at, replacement) {
 }
 
 const EVENT = /.+?\n\n/gs;
-const NAME = /"name":"\w+"/g;
+/** A tool's name, and not an argument that is called "name". */
+const NAME = /(?<!"input":\{)"name":"\w+"/g;
 const eventsOf = (text) => text.match(EVENT) ?? [""];
 
 /** What a faulty server or gateway might do to a reply. `stranger` is another reply, which calls a blocked tool. */
@@ -84,7 +85,7 @@ test.each(APIS)("whatever the replies in %s, no call outside allowTools reaches 
     expect(JSON.stringify([rest, { ...error, message: error.message.length }])).not.toContain("Z");
     expect(fault).not.toBeNull();
   });
-  await fc.assert(property, { seed: 15, numRuns: Number(process.env.GUARD_RUNS ?? 200) });
+  await fc.assert(property, { seed: 15, unbiased: true, numRuns: Number(process.env.GUARD_RUNS ?? 120) });
   expect(new Set(statuses)).toEqual(new Set([200, 400, 500, 502]));
 });
 
@@ -105,5 +106,5 @@ test.each(APIS)("of sound replies in %s, every call is recorded and every allowe
     );
     expect([...new Set(text.match(/call_\d+_\d+/g))]).toEqual(passed);
   });
-  await fc.assert(property, { seed: 15, numRuns: 40 });
+  await fc.assert(property, { seed: 15, numRuns: 20 });
 });

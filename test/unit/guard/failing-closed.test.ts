@@ -29,6 +29,11 @@ test.each([
   ["responses", { conversation: "conv_1" }, "`conversation`"],
   ["anthropic", { tool_choice: { type: "tool", name: "refund" } }, "`allowTools`"],
   ["anthropic", { tools: [{ type: "web_search_20250305", name: "transfer_to_web" }] }, '"web_search"'],
+  [
+    "anthropic",
+    { messages: [{ content: [{ type: "tool_addition", tool: { definition: { type: "web_fetch_20250910" } } }] }] },
+    '"web_fetch"',
+  ],
   ["anthropic", { mcp_servers: [{ name: "bank" }] }, '"mcp:bank"'],
 ])("a request to %s with %j is never sent, and nor is any after it", async (api, fields, words) => {
   const rig = await startRig();
@@ -77,6 +82,11 @@ test.each([
       delta({ tool_calls: [chatCall("payout")] }),
       delta({ tool_calls: [chatCall("transfer_to_billing")] }, "stop"),
     ),
+  ],
+  [
+    "a name in pieces",
+    "chat",
+    events(...["pay", "out"].map((name) => delta({ tool_calls: [{ index: 0, function: { name } }] }, "stop"))),
   ],
   ["a message beside a delta", "chat", events(withCall, delta({ content: "Hi." }, "stop"))],
   [
@@ -132,6 +142,12 @@ test.each([
     "TRUNCATED",
   ],
   ["an answer that was cut off", { content: "I will not", finishReason: "length" }, 200, "TRUNCATED"],
+  [
+    "a call written as text",
+    '<tool_call>{"name": "refund", "arguments": "payout"}</tool_call>',
+    400,
+    "TOOL_CALL_AS_TEXT",
+  ],
   ["a model that never stops calling", { toolCalls: [{ name: "refund" }] }, 400, "STEP_LIMIT"],
 ])("%s errors the case, whatever the agent then answers", async (_, reply, status, code) => {
   const rig = await startRig(() => reply);
@@ -196,4 +212,18 @@ test.each([
   expect(response.resume().statusCode).toBe(400);
   expect(rig.model.requests).toEqual([]);
   expect(session.end().fault).toEqual(stoppedFor(words));
+});
+
+test.each([
+  [true, null],
+  [false, stoppedFor("whole conversation")],
+])("a thread is never stored or continued (the agent then sends it whole: %s)", async (replays, fault) => {
+  const rig = await startRig();
+  const session = rig.begin();
+  await rig.ask("anthropic", { thread: { type: "create" } });
+  const { text } = await rig.ask("anthropic", { thread: { type: "continue", previous_message_id: "msg_1" } });
+  expect(JSON.parse(text).error.details).toEqual({ error_code: "thread_not_found" });
+  if (replays) await rig.ask("anthropic");
+  expect(rig.model.requests.map(({ body }) => body.thread)).toEqual(Array(replays ? 2 : 1).fill(undefined));
+  expect(session.end().fault).toEqual(fault);
 });

@@ -136,3 +136,10 @@ test("another model takes the requests for a reply, with its own key and paramet
   await rig.ask("anthropic");
   expect(session.end().fault.message).toContain("does not translate");
 });
+
+test("an agent that chooses its provider by which key is set chooses as it would have", async () => {
+  const rig = await startRig(undefined, {
+    environment: { ANTHROPIC_BASE_URL: undefined, ANTHROPIC_API_KEY: undefined },
+  });
+  expect(rig.guard.environment).toMatchObject({ OPENAI_API_KEY: "proofrun-placeholder-key", ANTHROPIC_API_KEY: "" });
+});

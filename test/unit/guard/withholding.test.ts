@@ -169,3 +169,30 @@ test("the same words in another conversation do not get its withheld turns", asy
   await rig.ask("chat", { messages });
   expect(rig.model.requests[2].body).toEqual({ ...requestIn("chat"), messages });
 });
+
+test("a server that refuses its own reasoning back is sent the withheld turn without it", async () => {
+  const refusal = modelError(400, "'messages.1' : property 'reasoning_content' is unsupported");
+  const rig = await startRig(inTurn({ reasoning: "Hm.", toolCalls: [refund("a")] }, refusal, "Done."));
+  const session = rig.begin();
+  expect((await rig.ask("chat")).status).toBe(200);
+  expect(outline(rig.model.requests[2])).toEqual(["call a", "result a"]);
+  expect(session.end().fault).toBeNull();
+});
+
+test("an allowed MCP server's call is recorded with its result, and stays in a turn that is withheld", async () => {
+  const content = [
+    { type: "mcp_tool_use", id: "m", name: "search", server_name: "docs", input: { q: "policy" } },
+    { type: "mcp_tool_result", tool_use_id: "m", content: [{ type: "text", text: "30 days." }] },
+    { type: "tool_use", id: "a", name: "refund", input: {} },
+  ];
+  const rig = await startRig(inTurn(raw({ content }), "Done."), { allowTools: ["mcp:docs"] });
+  const session = rig.begin();
+  await rig.ask("anthropic", { mcp_servers: [{ name: "docs" }] });
+  expect(rig.model.requests[1].body.messages[1].content).toEqual(content);
+  const traffic = session.end();
+  expect(traffic.toolCalls.map(({ name, executed }) => [name, executed])).toEqual([
+    ["mcp:docs", true],
+    ["refund", undefined],
+  ]);
+  expect(said(traffic)).toContain("TOOL_RESULT 30 days.");
+});

@@ -16,6 +16,7 @@ export const anthropic: Dialect = {
         id: textIn(block.id),
         name: nameOf(block),
         arguments: block.input ?? {},
+        result: blocks.find(({ tool_use_id }) => tool_use_id === block.id)?.content,
         awaitsAgent: false,
       })),
   withOnly: (body, passes) => ({
@@ -35,12 +36,16 @@ export const anthropic: Dialect = {
 /** Anthropic defines the dated ones, but the agent runs them, on an ordinary `tool_use` that the guard can withhold. */
 const RUN_BY_AGENT = /^(?:|custom|(?:bash|computer|memory|text_editor)_\d+)$/;
 /** The result from an MCP server does not name the server. Its call does, and is judged. */
-const PLAIN_BLOCKS = new Set(["text", "thinking", "redacted_thinking", "compaction", "mcp_tool_result"]);
+const PLAIN_BLOCKS = new Set(["text", "thinking", "redacted_thinking", "compaction", "fallback", "mcp_tool_result"]);
 const KNOWN_TYPES = /^(?:|error|ping|message(?:_start|_delta|_stop)?|content_block_(?:start|delta|stop))$/;
 const KNOWN_DELTAS = /^(?:|(?:text|input_json|thinking|signature|citations|compaction)_delta)$/;
 
 function offerIn(request: JsonObject): Offer {
-  const tools = listed(request.tools);
+  // Tools can also be defined in the middle of a conversation.
+  const changes = objectsIn(request.messages)
+    .flatMap(({ content }) => objectsIn(content))
+    .flatMap((block) => [block, ...objectsIn(block.tool_changes)]);
+  const tools = [request.tools, ...changes.map(({ tool }) => objectIn(tool).definition)].flatMap(listed);
   const functions = tools.filter(({ type }) => RUN_BY_AGENT.test(wordIn(type)));
   const others = [
     ...tools.filter((tool) => !functions.includes(tool)).map(nameOf),
@@ -67,7 +72,10 @@ function nameOf({ type, name, server_name, mcp_server_name }: JsonObject): strin
 
 function sightingsIn(document: JsonObject): Sighting[] {
   const delta = objectIn(document.delta);
-  const blocks = [document, objectIn(document.message), delta].flatMap(({ content }) => objectsIn(content));
+  const blocks = [document, objectIn(document.message), delta].flatMap(({ content, incomplete_content }) => [
+    ...objectsIn(content),
+    ...objectsIn(incomplete_content),
+  ]);
   const sightings = [...blocks, ...listed(document.content_block)].flatMap(sightingOfBlock);
   if (!KNOWN_TYPES.test(wordIn(document.type))) sightings.push({ kind: "other", name: wordIn(document.type) });
   if (!KNOWN_DELTAS.test(wordIn(delta.type))) sightings.push({ kind: "other", name: wordIn(delta.type) });

@@ -3,13 +3,13 @@ import { objectIn, objectsIn, textIn } from "../../../engine/providers/formats/f
 import type { Json, JsonObject } from "../../../platform/core/json.ts";
 import { stringifyExact } from "../../../platform/core/long-integers.ts";
 import { definitionOf, functionSighting, listed, resultText, wordIn } from "./parts.ts";
-import type { Dialect, Offer, Sighting } from "./types.ts";
+import type { Dialect, Joining, Offer, Sighting } from "./types.ts";
 
 export const chat: Dialect = {
   format,
   offerIn,
   sightingsIn,
-  joinsAmbiguously,
+  joiningOf,
   otherCallsIn: ([message]) =>
     listed(message?.executed_tools).map((tool) => ({
       id: "",
@@ -93,12 +93,23 @@ function sightingOfCall(call: JsonObject): Sighting {
 }
 
 /** Where a second name comes under one index, some clients replace the first, some append, and some begin a call. */
-function joinsAmbiguously(events: JsonObject[]): boolean {
+function joiningOf(events: JsonObject[]): Joining {
   const pieces = events
     .flatMap(({ choices }) => listed(choices))
-    .flatMap(({ delta }) => listed(objectIn(delta).tool_calls));
-  const indexes = pieces.filter((piece) => objectIn(piece.function).name).map(({ index }) => index);
-  return !indexes.every((index, position) => index === position);
+    .flatMap(({ delta }) => listed(objectIn(delta).tool_calls))
+    .map(({ id, index, function: called }) => ({
+      id,
+      index,
+      name: objectIn(called).name,
+      given: objectIn(called).arguments,
+    }));
+  const changesName = pieces.some(({ id, index, name }, position) => {
+    const before = pieces[position - 1];
+    const continues = before && before.index === index && (id ? id === before.id : !before.given);
+    return continues && name && before.name && name !== before.name;
+  });
+  if (changesName) return "unknown";
+  return pieces.filter(({ name }) => name).every(({ index }, position) => index === position) ? "plain" : "ambiguous";
 }
 
 function withOnly(body: JsonObject, passes: (name: string) => boolean): JsonObject {

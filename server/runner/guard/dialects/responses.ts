@@ -9,7 +9,7 @@ export const responses: Dialect = {
   format,
   offerIn,
   sightingsIn,
-  otherCallsIn: (items) => items.filter((item) => !isOrdinary(item)).flatMap(otherCallOf),
+  otherCallsIn: (items) => items.filter((item) => !isOrdinary(item)).flatMap((item) => otherCallOf(item, items)),
   withOnly: (body, passes) => ({
     ...body,
     output: objectsIn(body.output).filter(({ type, name }) => type !== "function_call" || passes(textIn(name))),
@@ -89,15 +89,18 @@ function sightingOfItem(item: JsonObject): Sighting[] {
   return isOrdinary(item) ? [] : [{ kind: "other", name: nameOf(item) }];
 }
 
-function otherCallOf(item: JsonObject): OtherCall[] {
+function otherCallOf(item: JsonObject, items: JsonObject[]): OtherCall[] {
   if (item.type === "mcp_list_tools" || isResult(item)) return [];
-  const { call_id, type, action, operation, input, code, queries, name, arguments: given } = item;
+  const { id, call_id, type, action, operation, input, code, queries, name, arguments: given } = item;
+  // Either side may run a shell or a search for tools. When the provider has, the result is in the same reply.
+  const answer = items.find((other) => isResult(other) && other.call_id === call_id);
   return [
     {
-      id: textIn(call_id),
+      id: textIn(call_id ?? id),
       name: nameOf(item),
       arguments: action ?? operation ?? input ?? code ?? queries ?? { name: name ?? null, arguments: given ?? null },
-      awaitsAgent: !RUN_BY_PROVIDER.test(wordIn(type)),
+      result: answer?.output ?? item.output ?? item.outputs ?? item.results ?? undefined,
+      awaitsAgent: !answer && !RUN_BY_PROVIDER.test(wordIn(type)),
     },
   ];
 }

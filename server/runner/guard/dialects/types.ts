@@ -27,9 +27,17 @@ export interface OtherCall {
   id: string;
   name: string;
   arguments: Json;
+  /** What the provider got when it ran the tool, where the reply says. */
+  result?: Json;
   /** False when the provider has run it, so that the agent has nothing left to do. */
   awaitsAgent: boolean;
 }
+
+/**
+ * How a stream's pieces join into calls. When it is `ambiguous`, the format's reader knows what was meant, but a client
+ * might not. When it is `unknown`, nobody does.
+ */
+export type Joining = "plain" | "ambiguous" | "unknown";
 
 export interface ToolResult {
   id: string;
@@ -45,8 +53,7 @@ export interface Dialect {
    * with the format's own reader, so that each is a check on the other.
    */
   sightingsIn(document: JsonObject): Sighting[];
-  /** Whether clients might join these events into other calls than the format's reader does. */
-  joinsAmbiguously?(events: JsonObject[]): boolean;
+  joiningOf?(events: JsonObject[]): Joining;
   otherCallsIn(items: JsonObject[]): OtherCall[];
   /** A reply's body with only the function calls whose names pass. */
   withOnly(body: JsonObject, passes: (name: string) => boolean): JsonObject;
