@@ -2,12 +2,13 @@
 import os from "node:os";
 import { table } from "../../server/cli/terminal/print.ts";
 import { crowd, queueJump } from "./contention.ts";
+import { guard } from "./guard.ts";
 import { history } from "./history.ts";
 import { startStandIn } from "./stand-in.ts";
 import { latency, overhead, scale, workers } from "./throughput.ts";
 import type { Figure, Workload } from "./workload.ts";
 
-const WORKLOADS: Record<string, Workload> = { overhead, latency, scale, workers, queueJump, crowd, history };
+const WORKLOADS: Record<string, Workload> = { overhead, latency, scale, workers, queueJump, crowd, history, guard };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(WORKLOADS);
 const workloads = chosen.map((name) => {
