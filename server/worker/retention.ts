@@ -27,6 +27,7 @@ export async function applyRetention(app: App, days: number, stopping?: AbortSig
       deleted += await deleteRunIf(app, run.id, spare);
     }
   }
+  await prisma.experiment.deleteMany({ where: { variants: { none: {} } } });
   return deleted;
 }
 

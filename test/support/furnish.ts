@@ -1,5 +1,5 @@
 import type { Api } from "./api.ts";
-import { addCases, create, runToEnd, update } from "./arrange.ts";
+import { addCases, create, finished, runToEnd, update } from "./arrange.ts";
 
 export type Furniture = Awaited<ReturnType<typeof furnish>>;
 
@@ -32,8 +32,15 @@ export async function furnish(api: Api, { modelUrl, url }: { modelUrl: string; u
   const caseRun = run.caseRuns[0].id;
   for (const { caseRuns } of [run, suiteRun]) await create(api, "Review", { caseRunId: caseRuns[0].id, passed: true });
   const promotion = (await mutate(`promoteTarget(input: { targetId: "${agent}", projectId: "${project}" }) { id }`)).id;
+  const variants = '[{ name: "Live" }, { name: "Kind", instructions: "Be kind." }]';
+  const experiment = await mutate(
+    `startExperiment(input: { targetId: "${agent}", variants: ${variants} }) { id variants { id run { id } } }`,
+  );
+  for (const variant of experiment.variants) await finished(api, variant.run.id);
 
   return {
+    experiment: experiment.id,
+    variant: experiment.variants[0].id,
     version: versionOf("AGENT"),
     teamVersion: versionOf("TEAM"),
     workflowVersion: versionOf("WORKFLOW"),

@@ -3,6 +3,7 @@ import { CATALOG_OPERATIONS } from "./operations/catalog.ts";
 import { COVERAGE_OPERATION } from "./operations/coverage.ts";
 import { EVAL_RUN_OPERATIONS } from "./operations/eval-runs.ts";
 import { EVAL_SUITE_OPERATIONS } from "./operations/eval-suites.ts";
+import { EXPERIMENT_OPERATION } from "./operations/experiments.ts";
 import { TEST_CASE_OPERATIONS } from "./operations/test-cases.ts";
 import { TEST_RUN_OPERATIONS } from "./operations/test-runs.ts";
 
@@ -14,4 +15,5 @@ export const OPERATIONS: Performable[] = [
   ...TEST_RUN_OPERATIONS,
   ...EVAL_SUITE_OPERATIONS,
   ...EVAL_RUN_OPERATIONS,
+  EXPERIMENT_OPERATION,
 ];

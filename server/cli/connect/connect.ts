@@ -30,6 +30,7 @@ const GRACE_MS = 5000;
 
 export async function connect(path: string, flags: ConnectFlags): Promise<void> {
   const suite = await loadSuite(path, environmentWith(flags.envFile));
+  if (suite.isExperiment) throw new SetupError(`${path} is an experiment. Run it with proofrun eval.`);
   if (suite.agents.length === 0) {
     throw new SetupError(
       `${path} has nothing to run here. Give its target a module, a command, or a url with local: true.`,

@@ -3,9 +3,9 @@ import { SetupError } from "../../platform/core/errors.ts";
 import type { Client } from "../client/client.ts";
 import { withServer } from "../client/connect.ts";
 import { graphql } from "../generated/index.ts";
-import { EXIT_CODES, type Report } from "../reports/outcome.ts";
+import { printExperiment } from "../reports/experiment.ts";
+import { EXIT_CODES, type ExperimentReport, type Report } from "../reports/outcome.ts";
 import { printReport } from "../reports/terminal.ts";
-import { oneLine } from "../reports/words.ts";
 import { environmentWith } from "../runner/environment.ts";
 import { type OpenedAgent, withAgents } from "../runner/open.ts";
 import { gitRevision } from "../runner/revision.ts";
@@ -16,9 +16,11 @@ import { readResults, redacted } from "../runs/results.ts";
 import { signalled } from "../terminal/signals.ts";
 import { gateInputOf, noBaseline } from "./baseline.ts";
 import type { EvalFlags } from "./command.ts";
+import { requireExperimentFlags, runExperiment } from "./experiment.ts";
 import { type LoadedSuite, loadSuite } from "./load.ts";
 import { openReports } from "./report-files.ts";
 import { startSuite } from "./start.ts";
+import { tell } from "./tell.ts";
 
 const CANCEL_RUN = graphql(`mutation CancelFollowedRun($id: ID!) { cancelRun(id: $id) { id } }`);
 
@@ -29,6 +31,7 @@ export async function evaluate(path: string, flags: EvalFlags): Promise<void> {
     throw new SetupError("--max-regression needs a --baseline to measure from, such as --baseline branch=main.");
   }
   const suite = await loadSuite(path, environmentWith(flags.envFile));
+  if (suite.isExperiment) requireExperimentFlags(flags);
   const writeReports = openReports(flags, suite.paths);
   for (const note of suite.notes) tell(`Note: ${note}`);
 
@@ -37,13 +40,14 @@ export async function evaluate(path: string, flags: EvalFlags): Promise<void> {
   const { signal } = interruption;
   const revision = flags.revision ?? (suite.agents.length > 0 ? await gitRevision(dirname(path)) : null) ?? undefined;
   const report = await withAgents(suite.agents, signal, (agents) =>
-    withServer({ worker: true, plugins: flags.plugin }, (client) =>
-      run(client, suite, agents, { ...flags, revision }, signal),
+    withServer<Report | ExperimentReport>({ worker: true, plugins: flags.plugin }, (client) =>
+      (suite.isExperiment ? runExperiment : run)(client, suite, agents, { ...flags, revision }, signal),
     ),
   ).catch((error) => {
     throw error instanceof SetupError ? new SetupError(redacted(error.message, suite.secrets)) : error;
   });
-  printReport(report);
+  if ("experiment" in report) printExperiment(report);
+  else printReport(report);
   writeReports(report);
   process.exitCode = EXIT_CODES[report.outcome.verdict];
 }
@@ -90,9 +94,4 @@ async function cancel(client: Client, id: string): Promise<void> {
   await client.request(CANCEL_RUN, { id }).catch((error) => {
     throw new SetupError(`The run ${id} was not cancelled, and will go on. ${error.message}`);
   });
-}
-
-/** Standard output is kept for the results. */
-function tell(line: string): void {
-  console.error(oneLine(line, 1000));
 }

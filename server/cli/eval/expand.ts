@@ -4,10 +4,14 @@ import { type FieldIssue, messageOf } from "../../platform/core/errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../platform/core/json.ts";
 import type { Source } from "./source.ts";
 
-const PART = String.raw`target(\.(members|steps)\.\d+)*`;
+const PART = String.raw`(target|matrix\.target\.\d+|variants\.\d+(\.target)?)(\.(members|steps)\.\d+)*`;
 /** Only what says where to connect. Prompts and cases stay as written, so that no secret can be sent to a model. */
-const CONNECTION = new RegExp(String.raw`^(models\..+|project|judge|${PART}(\.(use|model|url|headers\..+))?)$`, "s");
+const CONNECTION = new RegExp(
+  String.raw`^(models\..+|project|judge|matrix\.model\.\d+|${PART}(\.(use|model|url|headers\..+))?)$`,
+  "s",
+);
 const INSTRUCTIONS = new RegExp(String.raw`^${PART}\.instructions$`);
+const VARIED_INSTRUCTIONS = /^matrix\.instructions\.\d+$/;
 const CASE_TEXT = /^cases\.\d+\.(name|key|input|expectedOutput|(tags|context)\.\d+)$/;
 const REFERENCE = /\$(\$?)\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 const SECRET_FIELD = /\.(apiKey$|clientSecret$|headers\.)/;
@@ -58,8 +62,10 @@ export function expand(source: Source, folder: string, environment: NodeJS.Proce
     if (!isJsonObject(value)) {
       return value !== null && CASE_TEXT.test(field) ? (source.spelling(field) ?? String(value)) : value;
     }
-    if (INSTRUCTIONS.test(field) && typeof value.file === "string" && Object.keys(value).length === 1) {
-      return textOf(value.file, field);
+    if (typeof value.file === "string" && Object.keys(value).length === 1) {
+      if (INSTRUCTIONS.test(field)) return textOf(value.file, field);
+      // Variants are named after the files.
+      if (VARIED_INSTRUCTIONS.test(field)) return { name: value.file, text: textOf(value.file, field) };
     }
     return Object.fromEntries(Object.entries(value).map(([key, child]) => [key, visit(child, inside(key))]));
   }

@@ -1,5 +1,6 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { suiteFileInput } from "../../domain/files/suite-files/schema.ts";
+import { isExperiment } from "../../domain/files/suite-files/variants.ts";
 import { type FieldIssue, Refusal, type SetupError } from "../../platform/core/errors.ts";
 import { check } from "../../platform/core/input.ts";
 import { agentsIn, type FileAgent, withoutRunnerSecrets } from "../runner/file-agents.ts";
@@ -14,6 +15,7 @@ export interface LoadedSuite {
   file: object;
   /** The name or id of its targets' project. */
   project: string | undefined;
+  isExperiment: boolean;
   /** Those that run on this machine. */
   agents: FileAgent[];
   /** Every file that it was read from. */
@@ -80,6 +82,7 @@ export async function loadSuite(path: string, environment = process.env): Promis
   return {
     name: checked.value.name,
     project: checked.value.project,
+    isExperiment: isExperiment(file),
     agents: ownAgents(),
     secrets,
     notes,

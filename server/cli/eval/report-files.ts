@@ -1,19 +1,24 @@
 import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { messageOf, SetupError } from "../../platform/core/errors.ts";
+import { experimentJson, experimentJunit, experimentMarkdown } from "../reports/experiment.ts";
 import { jsonReport } from "../reports/json.ts";
 import { junitReport } from "../reports/junit.ts";
 import { markdownReport } from "../reports/markdown.ts";
-import type { Report } from "../reports/outcome.ts";
+import type { ExperimentReport, Report } from "../reports/outcome.ts";
 import type { EvalFlags } from "./command.ts";
 
-const FORMATS = { junit: junitReport, json: jsonReport, markdown: markdownReport };
+const FORMATS = {
+  junit: { ofRun: junitReport, ofExperiment: experimentJunit },
+  json: { ofRun: jsonReport, ofExperiment: experimentJson },
+  markdown: { ofRun: markdownReport, ofExperiment: experimentMarkdown },
+};
 
 /**
  * Empties the reports' files, and gives the function that fills them. A path that cannot be written is then found out
  * before anything is spent, and a run that breaks off cannot leave an earlier pass behind.
  */
-export function openReports(flags: EvalFlags, inputs: string[]): (report: Report) => void {
+export function openReports(flags: EvalFlags, inputs: string[]): (report: Report | ExperimentReport) => void {
   const wanted = Object.entries(FORMATS).flatMap(([format, render]) => {
     const path = flags[format as keyof typeof FORMATS];
     return path === undefined ? [] : { format, path, render };
@@ -25,7 +30,8 @@ export function openReports(flags: EvalFlags, inputs: string[]): (report: Report
     write(path, "");
   }
   return (report) => {
-    for (const { path, render } of wanted) write(path, render(report));
+    for (const { path, render } of wanted)
+      write(path, "experiment" in report ? render.ofExperiment(report) : render.ofRun(report));
   };
 }
 

@@ -10,6 +10,7 @@ const RUN_SUITE_FILE = graphql(`
   mutation RunSuiteFile($input: RunSuiteFileInput!) {
     runSuiteFile(input: $input) {
       run { id name trials counts { total } }
+      experiment { id name judgeName isJudgeNamed variants { letter name run { id } } }
       publication {
         changed
         suite { id slug }
@@ -21,6 +22,7 @@ const RUN_SUITE_FILE = graphql(`
 `);
 
 type Started = RunSuiteFileMutation["runSuiteFile"];
+export type StartedExperiment = NonNullable<Started["experiment"]>;
 
 const FLAG_OF_FIELD = new Map(Object.entries({ labels: "--label", tags: "--tag", revision: "--revision" }));
 
@@ -29,7 +31,7 @@ export async function startSuite(
   client: Client,
   suite: LoadedSuite,
   { label: labels, tag: tags, revision, trials, cache, publish }: EvalFlags,
-): Promise<{ id: string; lines: string[] }> {
+): Promise<{ id: string; experiment: StartedExperiment | null; lines: string[] }> {
   const input = { file: suite.file, labels, tags, revision, trials, cache, publish };
   const { runSuiteFile } = await client.request(RUN_SUITE_FILE, { input }).catch((error) => {
     const [first] = error instanceof ApiError ? error.issues : [];
@@ -37,10 +39,12 @@ export async function startSuite(
     const flag = first.field === "trials" ? "--trials" : FLAG_OF_FIELD.get(first.field.replace(/\..*/s, ""));
     throw flag ? new SetupError(`${flag}: ${first.message}`) : suite.explain(error.issues);
   });
-  const { run, publication } = runSuiteFile;
+  const { run, publication, experiment } = runSuiteFile;
   const size = counted(run.counts.total / run.trials, "case") + (run.trials > 1 ? `, ${run.trials} trials each` : "");
-  const running = `Running ${run.name}: ${size} (run ${run.id})`;
-  return { id: run.id, lines: [...(publication ? published(publication) : []), running] };
+  const running = experiment
+    ? `Running ${experiment.name}: ${experiment.variants.length} variants on ${size} (experiment ${experiment.id})`
+    : `Running ${run.name}: ${size} (run ${run.id})`;
+  return { id: run.id, experiment, lines: [...(publication ? published(publication) : []), running] };
 }
 
 function published({ changed, suite, cases, targets }: NonNullable<Started["publication"]>): string[] {

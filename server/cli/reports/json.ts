@@ -1,10 +1,14 @@
 import { stringifyExact } from "../../platform/core/long-integers.ts";
 import { EXIT_CODES, type Report } from "./outcome.ts";
 
+export function jsonReport(report: Report): string {
+  return `${stringifyExact(reportFields(report), 2)}\n`;
+}
+
 /** Below `run`, `comparison` and `caseRuns`, fields have the names and meanings that they have in GraphQL. */
-export function jsonReport({ outcome, run, comparison, caseRuns }: Report): string {
+export function reportFields({ outcome, run, comparison, caseRuns }: Report): object {
   const cases = comparison && { brokenCases: comparison.brokenCases.nodes, fixedCases: comparison.fixedCases.nodes };
-  const report = {
+  return {
     ...outcome,
     exitCode: EXIT_CODES[outcome.verdict],
     warnings: run.warnings,
@@ -12,5 +16,4 @@ export function jsonReport({ outcome, run, comparison, caseRuns }: Report): stri
     comparison: comparison && { ...comparison, ...cases },
     caseRuns,
   };
-  return `${stringifyExact(report, 2)}\n`;
 }

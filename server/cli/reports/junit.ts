@@ -1,23 +1,37 @@
 import xml, { type XMLElement } from "xmlbuilder";
+import { sum } from "../../engine/statistics/estimate.ts";
 import type { CaseResult, RunResult } from "../runs/results.ts";
 import { EXIT_CODES, type Report } from "./outcome.ts";
 import { exchanges, isolationNote, oneLine, secondsOf, shortfalls, uniqueTitles, warnedCases } from "./words.ts";
 
-/** One test for each case run, and one for the verdict, so that a regression among passing cases shows as well. */
-export function junitReport({ run, caseRuns, outcome }: Report): string {
-  const exitCode = EXIT_CODES[outcome.verdict];
-  const { total, failed, errored, cancelled } = run.counts;
-  const totals = {
-    name: run.name,
-    tests: total + 1,
-    failures: failed + Number(exitCode === 1),
-    errors: errored + Number(exitCode === 2),
-    skipped: cancelled,
-    time: secondsOf(run),
-  };
+export function junitReport(report: Report): string {
+  return junitOf(report.run.name, [report]);
+}
+
+/** A test suite for each run. */
+export function junitOf(name: string, reports: Report[]): string {
   // XML has no way to write most control characters.
-  const root = xml.create("testsuites", { encoding: "UTF-8", invalidCharReplacement: "\uFFFD" }).att(totals);
-  const suite = root.ele("testsuite", { ...totals, timestamp: run.createdAt.slice(0, 19) });
+  const root = xml.create("testsuites", { encoding: "UTF-8", invalidCharReplacement: "\uFFFD" });
+  root.att({ name, ...totalsOf(reports) });
+  for (const report of reports) addSuite(root, report);
+  return `${root.end({ pretty: true })}\n`;
+}
+
+function totalsOf(reports: Report[]): object {
+  return {
+    tests: sum(reports, ({ run }) => run.counts.total + 1),
+    failures: sum(reports, ({ run, outcome }) => run.counts.failed + Number(EXIT_CODES[outcome.verdict] === 1)),
+    errors: sum(reports, ({ run, outcome }) => run.counts.errored + Number(EXIT_CODES[outcome.verdict] === 2)),
+    skipped: sum(reports, ({ run }) => run.counts.cancelled),
+    time: Math.max(...reports.map(({ run }) => secondsOf(run))),
+  };
+}
+
+/** One test for each case run, and one for the verdict, so that a regression among passing cases shows as well. */
+function addSuite(root: XMLElement, report: Report): void {
+  const { run, caseRuns, outcome } = report;
+  const exitCode = EXIT_CODES[outcome.verdict];
+  const suite = root.ele("testsuite", { name: run.name, ...totalsOf([report]), timestamp: run.createdAt.slice(0, 19) });
   const properties = suite.ele("properties");
   const labels = Object.entries(Object(run.labels)).map(([name, value]) => [`label.${name}`, value]);
   for (const [name, value] of [["run", run.id], ["revision", run.revision], ["isolation", run.isolation], ...labels]) {
@@ -32,7 +46,6 @@ export function junitReport({ run, caseRuns, outcome }: Report): string {
     verdict.ele(exitCode === 1 ? "failure" : "error", { type: outcome.verdict, message: outcome.reason });
   const notes = [...run.warnings.map(warningLine), isolationNote(run)].filter(Boolean);
   if (notes.length > 0) verdict.ele("system-out", notes.join("\n"));
-  return `${root.end({ pretty: true })}\n`;
 }
 
 function warningLine(warning: RunResult["warnings"][number]): string {

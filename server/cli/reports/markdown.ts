@@ -24,7 +24,7 @@ export function markdownReport(report: Report): string {
   const facts = [...figures(run), ...(comparison ? comparisonRows(comparison, code) : [])];
   const metrics = metricRows(run).map(([metric, ...rest]) => `| ${[escaped(metric), ...rest].join(" | ")} |`);
   const blocks = [
-    `## ${MARKS[EXIT_CODES[outcome.verdict]]} ${escaped(run.name)}: ${outcome.verdict.toLowerCase()}`,
+    heading(run.name, outcome),
     outcome.reason,
     facts.map(([label, value]) => `- **${label}:** ${value}`).join("\n"),
     metrics.length > 0 ? ["| Metric | Mean | Passed |", "|---|--:|---|", ...metrics].join("\n") : "",
@@ -34,6 +34,10 @@ export function markdownReport(report: Report): string {
     `Run \`${run.id}\`${run.revision ? `, revision ${code(run.revision)}` : ""}`,
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+export function heading(name: string, { verdict }: Report["outcome"]): string {
+  return `## ${MARKS[EXIT_CODES[verdict]]} ${escaped(name)}: ${verdict.toLowerCase()}`;
 }
 
 function failures({ run, caseRuns }: Report): string[] {
@@ -72,7 +76,7 @@ function section(title: string, total: number, shown: number, items: string[]): 
 }
 
 /** A code span is the one place where nothing is a link, an image, HTML or a mention. Its fence outruns any inside it. */
-function code(text: string): string {
+export function code(text: string): string {
   const line = oneLine(text);
   if (!line) return "nothing";
   const longest = Math.max(0, ...(line.match(/`+/g) ?? []).map(({ length }) => length));

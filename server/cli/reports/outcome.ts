@@ -1,3 +1,4 @@
+import type { ExperimentResult, Standing } from "../runs/experiment.ts";
 import type { Comparison, Outcome } from "../runs/gate.ts";
 import type { Results } from "../runs/results.ts";
 
@@ -7,4 +8,10 @@ export const EXIT_CODES = { PASSED: 0, FAILED: 1, REGRESSED: 1, INCONCLUSIVE: 2,
 export interface Report extends Results {
   outcome: Outcome;
   comparison: Comparison | null;
+}
+
+export interface ExperimentReport {
+  outcome: Outcome;
+  experiment: ExperimentResult;
+  variants: (Report & { standing: Standing })[];
 }

@@ -29,16 +29,19 @@ export function printReport(report: Report, screen: Screen = process.stdout): vo
   const page = { paint: paintFor(screen), width: (screen.isTTY && screen.columns) || Number.POSITIVE_INFINITY };
   const { run, comparison, outcome } = report;
   const metrics = metricRows(run).map((row) => row.map((cell) => oneLine(cell, 60)));
-  const verdict = page.paint(COLOURS[EXIT_CODES[outcome.verdict]], outcome.verdict);
   const sections = [
     failures(report, page),
     errors(report, page),
     warnings(report, page),
     metrics.length > 0 ? columns([["Metric", "Mean", "Passed"], ...metrics], "", page) : [],
     columns([...figures(run), ...(comparison ? comparisonRows(comparison, oneLine) : [])], "", page),
-    [`${page.paint("bold", verdict)}  ${outcome.reason}`],
+    [verdictLine(outcome, page.paint)],
   ];
   for (const lines of sections) if (lines.length > 0) screen.write(`\n${lines.join("\n")}\n`);
+}
+
+export function verdictLine({ verdict, reason }: Report["outcome"], paint: Paint): string {
+  return `${paint("bold", paint(COLOURS[EXIT_CODES[verdict]], verdict))}  ${reason}`;
 }
 
 function failures({ run, caseRuns }: Report, page: Page): string[] {

@@ -138,21 +138,27 @@ function consumed({ inputTokens, outputTokens, cost }: NonNullable<RunResult["su
   return `${inputTokens.toLocaleString("en")} in, ${outputTokens.toLocaleString("en")} out${price}`;
 }
 
+export function signed(points: number): string {
+  return `${points > 0 ? "+" : ""}${rounded(points)}`;
+}
+
+export function pValueText(pValue: number): string {
+  return pValue < 0.001 ? "p < 0.001" : `p = ${Number(pValue.toPrecision(2))}`;
+}
+
 /** The comparison's rows. `quote` makes someone else's text safe to show. */
 export function comparisonRows(comparison: Comparison, quote: (text: string) => string): [string, string][] {
   const { baseline, passRateChange: change, pValue, pairedCount, leftOutCount, brokenCount, fixedCount } = comparison;
-  const signed = (points: number) => `${points > 0 ? "+" : ""}${rounded(points)}`;
   const names = ({ nodes }: Comparison["brokenCases"], total: number) =>
     some(
       nodes.map(({ name }) => quote(name)),
       total,
     );
-  const p = pValue < 0.001 ? "p < 0.001" : `p = ${Number(pValue.toPrecision(2))}`;
   const rows = {
     Baseline: `run ${baseline.id}${baseline.revision ? `, revision ${quote(baseline.revision)}` : ""}`,
     Change:
       change &&
-      `${signed(change.value)} points over ${counted(pairedCount, "case")} (95% interval ${signed(change.low)} to ${signed(change.high)}, ${p})`,
+      `${signed(change.value)} points over ${counted(pairedCount, "case")} (95% interval ${signed(change.low)} to ${signed(change.high)}, ${pValueText(pValue)})`,
     Broke: names(comparison.brokenCases, brokenCount),
     Fixed: names(comparison.fixedCases, fixedCount),
     "Left out": leftOutCount > 0 && `${counted(leftOutCount, "case")}: new, removed or edited`,

@@ -2,6 +2,7 @@ import { endpointInput } from "../../domain/catalog/targets/input.ts";
 import { describeCode, endpointOf, isCode, nameOfCode } from "../../domain/files/suite-files/code-parts.ts";
 import type { SuiteFile } from "../../domain/files/suite-files/schema.ts";
 import type { Part } from "../../domain/files/suite-files/target-schema.ts";
+import { isExperiment, placedInFile, variantsIn } from "../../domain/files/suite-files/variants.ts";
 import { signatureOf } from "../../engine/generation/code-agent.ts";
 import type { CodeDescription } from "../../engine/generation/types.ts";
 import { parse } from "../../platform/core/input.ts";
@@ -15,11 +16,24 @@ export interface FileAgent {
   spec: AgentSpec;
   code: CodeDescription;
   signature: string;
+  /** The place of the variant that it serves, in an experiment. */
+  variant?: number;
 }
 
 const GREETING = "Hello!";
 
 export function agentsIn(file: SuiteFile, folder: string, environment: NodeJS.ProcessEnv): FileAgent[] {
+  if (!isExperiment(file)) return agentsOfTarget(file, folder, environment);
+  return variantsIn(file).flatMap((variant, place) => {
+    try {
+      return agentsOfTarget(variant.file, folder, environment).map((agent) => ({ ...agent, variant: place }));
+    } catch (error) {
+      throw placedInFile(variant, error);
+    }
+  });
+}
+
+function agentsOfTarget(file: SuiteFile, folder: string, environment: NodeJS.ProcessEnv): FileAgent[] {
   const prices = Object.entries(file.models).map(([name, spec]) => ({ ...spec, model: spec.model ?? name }));
 
   function specOf(part: Part, { guard, allowTools }: CodeDescription): AgentSpec {
@@ -61,10 +75,11 @@ function swapOf({ model: name }: Part, { models }: SuiteFile): ModelSwap | null 
 
 /** The file as it is sent to a server: without a local URL's headers, or the key of a model that only agents use. */
 export function withoutRunnerSecrets(written: JsonObject, file: SuiteFile): JsonObject {
-  const parts = partsOf(file.target);
+  const ofVariants = variantsIn(file).map((variant) => ({ ...variant.file.target, ...variant.changes }));
+  const parts = (isExperiment(file) ? ofVariants : [file.target]).flatMap(partsOf);
   const names = Object.keys(file.models);
   const judges = [
-    file.judge ?? (names.length === 1 && names[0]),
+    file.judge ?? ((names.length === 1 || isExperiment(file)) && names[0]),
     ...file.cases.map((each) => "judge" in each && each.judge),
   ];
   const forServer = [...judges, ...parts.filter((part) => !isCode(part)).map(({ model }) => model)];
@@ -81,14 +96,16 @@ export function withoutRunnerSecrets(written: JsonObject, file: SuiteFile): Json
     if (!isJsonObject(value)) return value;
     const { headers: _, ...local } = value;
     if (value.local) return local;
-    const nested = ["members", "steps"].flatMap((field) => (value[field] ? [[field, part(value[field])]] : []));
+    const nested = ["target", "matrix", "variants", "members", "steps"].flatMap((field) =>
+      value[field] ? [[field, part(value[field])]] : [],
+    );
     return { ...value, ...Object.fromEntries(nested) };
   }
 
   const models: JsonObject = isJsonObject(written.models)
     ? { models: Object.fromEntries(Object.entries(written.models).map(model)) }
     : {};
-  return { ...written, ...models, target: part(written.target ?? null) };
+  return { ...(part(written) as JsonObject), ...models };
 }
 
 function partsOf(part: Part): Part[] {

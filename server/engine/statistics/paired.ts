@@ -1,4 +1,4 @@
-import { type Estimate, sum } from "./estimate.ts";
+import { type Estimate, sum, Z } from "./estimate.ts";
 import { allowingForUnseen, type PassRate, passRateOf, wilsonInterval } from "./pass-rate.ts";
 
 /** A count for each side of a comparison. */
@@ -17,7 +17,7 @@ export interface PairTally extends Sides {
  * correlation between the sides (Newcombe, 1998, "Improved confidence intervals for the difference between binomial
  * proportions based on paired data", method 10). With trials it uses the cases' rates and the effective sizes.
  */
-export function pairedChange(pairs: readonly PairTally[], trials: Sides): Estimate {
+export function pairedChange(pairs: readonly PairTally[], trials: Sides, z: number = Z): Estimate {
   const side = (name: keyof Sides) =>
     passRateOf(
       pairs.map((pair) => ({ passes: pair[name], cases: pair.cases })),
@@ -30,12 +30,12 @@ export function pairedChange(pairs: readonly PairTally[], trials: Sides): Estima
   const correlation = correlationOf(baseline, candidate, meanProduct - baseline.rate * candidate.rate);
   const joined = (a: number, b: number) => Math.sqrt(Math.max(a * a - 2 * correlation * a * b + b * b, 0));
 
-  const before = wilsonInterval(baseline.rate, baseline.effectiveSize);
-  const after = wilsonInterval(candidate.rate, candidate.effectiveSize);
+  const before = wilsonInterval(baseline.rate, baseline.effectiveSize, z);
+  const after = wilsonInterval(candidate.rate, candidate.effectiveSize, z);
   const value = after.value - before.value;
   const low = value - joined(after.value - after.low, before.high - before.value);
   const high = value + joined(after.high - after.value, before.value - before.low);
-  return allowingForUnseen({ value, low, high }, cases, [-1, 1]);
+  return allowingForUnseen({ value, low, high }, cases, [-1, 1], z);
 }
 
 /** With Newcombe's continuity correction, which keeps two identical runs from proving that nothing could differ. */

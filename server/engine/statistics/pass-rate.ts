@@ -16,9 +16,9 @@ export interface PassRate {
 }
 
 /** The score interval for a proportion (Wilson, 1927), which holds up in small samples and near 0 and 1. */
-export function wilsonInterval(rate: number, size: number): Estimate {
+export function wilsonInterval(rate: number, size: number, z: number = Z): Estimate {
   const lowerLimit = (p: number) =>
-    (2 * size * p * p) / (2 * size * p + Z * Z + Z * Math.sqrt(Z * Z + 4 * size * p * (1 - p)));
+    (2 * size * p * p) / (2 * size * p + z * z + z * Math.sqrt(z * z + 4 * size * p * (1 - p)));
   return { value: rate, low: lowerLimit(rate), high: 1 - lowerLimit(1 - rate) };
 }
 
@@ -50,8 +50,9 @@ export function allowingForUnseen(
   { value, low, high }: Estimate,
   cases: number,
   [least, most]: [number, number],
+  z: number = Z,
 ): Estimate {
-  const unseen = wilsonInterval(0, cases).high;
+  const unseen = wilsonInterval(0, cases, z).high;
   return {
     value,
     low: Math.min(low, value - unseen * (value - least)),

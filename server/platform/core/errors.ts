@@ -69,3 +69,11 @@ export function inUse(what: string, users: string[]): Refusal {
 export function under(path: string, issues: FieldIssue[]): FieldIssue[] {
   return issues.map(({ field, message }) => ({ field: [path, field].filter(Boolean).join("."), message }));
 }
+
+/** Places what `work` refuses at `path` in the input. */
+export function at<T>(path: string, work: Promise<T>): Promise<T> {
+  return work.catch((error) => {
+    if (!(error instanceof Refusal) || error.code !== "BAD_USER_INPUT") throw error;
+    throw invalidInput(under(path, error.issues.length > 0 ? error.issues : [{ field: "", message: error.message }]));
+  });
+}

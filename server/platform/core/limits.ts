@@ -20,6 +20,7 @@ export const LIMITS = {
   casesPerRequest: 100_000,
   caseRunsPerRun: 1_000_000,
   trials: 100,
+  variants: 20,
   /** Of a metric's label. */
   labelLength: 100,
   /** The characters of a conversation, with its tool calls and results, that a judge is given. */

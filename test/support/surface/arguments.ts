@@ -9,7 +9,9 @@ const ID = /^id$|(?<!^client|^tenant)Ids?$|_ids?$/;
 
 /** What an id stands for: the first match in the field's name, or for a bare `id`, in the operation's. */
 const KINDS: [RegExp, keyof Furniture][] = [
-  [/caseRun/i, "caseRun"],
+  [/caseRun|^run_id$/i, "caseRun"],
+  [/experiment/i, "experiment"],
+  [/variant/i, "variant"],
   [/test_?case/i, "testCase"],
   [/version|before|after/i, "version"],
   [/delivery/i, "delivery"],
@@ -43,7 +45,9 @@ export function pathsOf(given: Shape, path: Path = []): Path[] {
 }
 
 export function idPathsOf({ shape }: Operation): Path[] {
-  return pathsOf(shape).filter((path) => ID.test(nameAt(path)) && nameAt(path).endsWith("s") === (path.at(-1) === 0));
+  // The ids in a history are those of its tool calls.
+  const paths = pathsOf(shape).filter((path) => !path.includes("history"));
+  return paths.filter((path) => ID.test(nameAt(path)) && nameAt(path).endsWith("s") === (path.at(-1) === 0));
 }
 
 /** The id that the field at `path` most likely stands for. */
@@ -70,6 +74,7 @@ export function argumentsFor(
     const towards = (key: string | number) => (rest?.[0] === key ? rest.slice(1) : null);
     if (name === "metrics" && !rest) return [firstOf(items ?? {}).properties ? { name: "Contains" } : "Contains"];
     if (name === "file") return { name: "From a file", target: { id: setting.ids.agent }, cases: [{ input: "Hello" }] };
+    if (name === "variants") return [fill(items ?? {}, "variant", towards(0)), { name: "Another" }];
     if (items) return [fill(items, name, towards(0))];
     if (choices) return choices[0];
     if (ID.test(name)) return likelyId(operation, setting, [name]);

@@ -23,14 +23,18 @@ export interface Setting {
 const mean = (values: number[]) => values.reduce((a, b) => a + b) / values.length;
 const covers = ({ low, high }: Estimate, truth: number) => low <= truth && truth <= high;
 
-/** Seeded experiments on runs whose truth is known. Each gives the share of repeats in which its name holds. */
-export function simulate({ chances, cases, trials, repeats }: Setting) {
+/** Park and Miller's generator. */
+export function seededRandom() {
   let state = 20_240_617;
-  // Park and Miller's generator.
-  function random() {
+  return () => {
     state = (state * 48_271) % 2_147_483_647;
     return state / 2_147_483_647;
-  }
+  };
+}
+
+/** Seeded experiments on runs whose truth is known. Each gives the share of repeats in which its name holds. */
+export function simulate({ chances, cases, trials, repeats }: Setting) {
+  const random = seededRandom();
   const chance = () => chances[Math.floor(random() * chances.length)] as number;
   function passes(ofPassing: number, times: number) {
     let count = 0;

@@ -1,10 +1,10 @@
 import type { GateVerdict as GateVerdictValue } from "../../../domain/gates/gate/decide.ts";
 import { type Gate as GateValue, gateOf } from "../../../domain/gates/gate/gate.ts";
-import { builder, enumType } from "../builder.ts";
+import { builder, type EnumType, enumType } from "../builder.ts";
 import { RunComparison } from "./comparisons.ts";
 import { Run } from "./runs.ts";
 
-const GateVerdict = enumType<GateVerdictValue>("GateVerdict", "Whether a run lets a change through.", {
+export const GateVerdict: EnumType<GateVerdictValue> = enumType("GateVerdict", "Whether a run lets a change through.", {
   PASSED: "It reached its threshold, and is within the limit of its baseline if it has one.",
   FAILED: "It fell short of its threshold, or a `mustPass` case failed.",
   REGRESSED: "Its pass rate fell further from the baseline's than is allowed.",

@@ -8,6 +8,8 @@ import "./cases.ts";
 import "./comparisons.ts";
 import "./conversations.ts";
 import "./coverage.ts";
+import "./experiment-commands.ts";
+import "./experiments.ts";
 import "./gate.ts";
 import "./metrics.ts";
 import "./models.ts";

@@ -3,6 +3,7 @@ import { type Publication as PublicationValue, publishSuiteFile } from "../../..
 import type { PublishedTarget as PublishedTargetValue } from "../../../domain/files/suite-files/publish-target.ts";
 import { type FileRun, runSuiteFile } from "../../../domain/files/suite-files/run.ts";
 import { builder } from "../builder.ts";
+import { Experiment } from "./experiments.ts";
 import { Run } from "./runs.ts";
 import { Suite } from "./suites.ts";
 
@@ -50,7 +51,12 @@ const Publication = builder.objectRef<PublicationValue>("Publication").implement
 const SuiteFileRun = builder.objectRef<FileRun>("SuiteFileRun").implement({
   description: "A suite file that has been accepted.",
   fields: (t) => ({
-    run: t.expose("run", { type: Run, description: "Its run." }),
+    run: t.expose("run", { type: Run, description: "Its run, or that of an experiment's first variant." }),
+    experiment: t.expose("experiment", {
+      type: Experiment,
+      nullable: true,
+      description: "Null unless the file has `matrix` or `variants`.",
+    }),
     publication: t.expose("publication", { type: Publication, nullable: true, description: "Null unless published." }),
   }),
 });

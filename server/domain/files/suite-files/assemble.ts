@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { invalidField, invalidInput, Refusal, under } from "../../../platform/core/errors.ts";
+import { at, invalidField } from "../../../platform/core/errors.ts";
 import type { Project, TargetKind } from "../../../platform/db/client.ts";
 import type { TestCaseInput } from "../../catalog/content/input.ts";
 import { ENVIRONMENT_MODEL_ID } from "../../models/environment.ts";
@@ -32,6 +32,8 @@ export interface Assembly {
   /** Null leaves judging to the target's own model. */
   judgeId: string | null;
   cases: TestCaseInput[];
+  /** Finds the model that `field` names, in the file or in the workspace. */
+  modelId(field: string, name: string): Promise<string>;
   /** Puts the target in the destination, members and steps first. */
   placeTarget(): Promise<string>;
 }
@@ -102,16 +104,9 @@ export async function assemble(caller: Caller, file: SuiteFile, project: Project
   return {
     judgeId: file.judge ? await modelId("judge", file.judge) : fallback,
     cases: await casesOf(file, modelId),
+    modelId,
     placeTarget: () => place(file.target, "target", "target"),
   };
-}
-
-/** Places what `work` refuses at `path` in the file. */
-export function at<T>(path: string, work: Promise<T>): Promise<T> {
-  return work.catch((error) => {
-    if (!(error instanceof Refusal) || error.code !== "BAD_USER_INPUT") throw error;
-    throw invalidInput(under(path, error.issues.length > 0 ? error.issues : [{ field: "", message: error.message }]));
-  });
 }
 
 /** The `model` of an agent in code is its runner's business, and the server cannot call it. */
@@ -120,7 +115,7 @@ function hasModel(part: Part): boolean {
   return Boolean(part.model) || (part.members ?? part.steps ?? []).some(hasModel);
 }
 
-async function environmentModel({ db, workspaceId }: Caller): Promise<string | null> {
+export async function environmentModel({ db, workspaceId }: Caller): Promise<string | null> {
   return (await db.model.count({ where: { workspaceId, id: ENVIRONMENT_MODEL_ID } })) ? ENVIRONMENT_MODEL_ID : null;
 }
 

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
+import { invalidField } from "../../../platform/core/errors.ts";
 import { parse } from "../../../platform/core/input.ts";
 import { slugOf } from "../../../platform/core/slug.ts";
 import type { Suite } from "../../../platform/db/client.ts";
@@ -13,6 +14,7 @@ import { publishModel } from "./publish-model.ts";
 import { type PublishedTarget, publishRevision, publishTarget } from "./publish-target.ts";
 import { namedProject } from "./references.ts";
 import { type SuiteFile, suiteFileInput } from "./schema.ts";
+import { isExperiment } from "./variants.ts";
 
 export interface Publication {
   suite: Suite;
@@ -35,6 +37,10 @@ export async function publishSuiteFile(caller: Caller, input: unknown, options: 
 
 export async function publish(caller: ExclusiveCaller, file: SuiteFile, revision: string | null): Promise<Publication> {
   requireScope(caller, "eval_suite:write");
+  if (isExperiment(file)) {
+    const message = "An experiment cannot be published. Write the variant that you choose as the file's target.";
+    throw invalidField(file.matrix ? "matrix" : "variants", message);
+  }
   const project = await namedProject(caller, file.project);
   const targets: PublishedTarget[] = [];
   let modelsChanged = false;

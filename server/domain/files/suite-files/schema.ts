@@ -8,6 +8,7 @@ import {
   optionalText,
   withDefault,
 } from "../../../platform/core/input.ts";
+import { isJsonObject } from "../../../platform/core/json.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
 import { defaultBaseUrl } from "../../../platform/core/model-apis.ts";
 import { ABOUT_CASE } from "../../catalog/content/about.ts";
@@ -16,6 +17,7 @@ import { testCaseInput, turnInput } from "../../catalog/content/input.ts";
 import { suiteInput } from "../../catalog/suites/input.ts";
 import { modelInput } from "../../models/input.ts";
 import { metricsSpec, partSpec } from "./target-schema.ts";
+import { matrixSpec, variantsSpec } from "./variant-schema.ts";
 
 const model = modelInput.shape;
 const modelSpec = z
@@ -88,8 +90,7 @@ const dataFile = z.strictObject({
 });
 const path = nonBlankText.transform((file): DataFile => ({ file }));
 
-/** A suite file, as its author writes it. `suite.schema.json` is generated from this. */
-export const suiteFileInput = z.strictObject({
+const fileFields = z.strictObject({
   $schema: z.string().optional().describe("Where an editor finds this schema."),
   name: name.describe("The suite's name, and that of its runs."),
   slug: suiteInput.shape.slug.describe("Which shared suite it is published as. The default comes from the name."),
@@ -97,6 +98,8 @@ export const suiteFileInput = z.strictObject({
   project: name.optional().describe("The name or id of its targets' project. The default is the workspace's first."),
   models: withDefault(z.record(name, modelSpec), {}).describe("Models, by the names that the rest of the file uses."),
   target: partSpec,
+  matrix: matrixSpec.optional().describe("Makes it an experiment, with a variant for each combination of these."),
+  variants: variantsSpec.optional().describe("Makes it an experiment of these. Differences are from the first."),
   judge: name.optional().describe("The model that judges. The default is the target's own, or the only one."),
   metrics: withDefault(metricsSpec, []).describe("What every case must pass."),
   passThreshold: withDefault(z.number().min(0).max(100), 100).describe(
@@ -116,15 +119,23 @@ export const suiteFileInput = z.strictObject({
     .describe("A list of cases and paths of files of cases, or one such file."),
 });
 
+/** A suite file, as its author writes it. `suite.schema.json` is generated from this. */
+export const suiteFileInput = z.preprocess(
+  // An experiment's variants can say all that there is to say of the target.
+  (file) => (isJsonObject(file) && (file.matrix || file.variants) ? { ...file, target: file.target ?? {} } : file),
+  fileFields,
+);
+
 export type SuiteFile = z.output<typeof suiteFileInput>;
 export type CaseSpec = z.output<typeof caseSpec>;
 export type DataFile = z.output<typeof dataFile>;
 
 export function suiteJsonSchema(): object {
-  return z.toJSONSchema(suiteFileInput.meta({ title: "Proofrun suite file" }), {
+  const schema = z.toJSONSchema(fileFields.partial({ target: true }).meta({ title: "Proofrun suite file" }), {
     io: "input",
     target: "draft-7",
     // A URL may be a reference to the environment until the file is read.
     override: ({ jsonSchema }) => void (jsonSchema.format === "uri" && delete jsonSchema.format),
   });
+  return { ...schema, anyOf: ["target", "matrix", "variants"].map((field) => ({ required: [field] })) };
 }

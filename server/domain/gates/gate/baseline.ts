@@ -12,6 +12,7 @@ export function unfitAsBaseline(baseline: Run, run: Run): string | null {
   if (baseline.id === run.id) return "A run cannot be its own baseline.";
   if (baseline.status === "RUNNING") return "The baseline has not finished.";
   const [before, after] = [planOf(baseline), planOf(run)];
+  if (before.variant !== null) return "The baseline is a variant in an experiment, which no gate can rest on.";
   if (before.rescoring?.metrics && !isDeepStrictEqual(before.rescoring, after.rescoring)) {
     return "The baseline was scored again by other metrics, so its pass rate means something else.";
   }

@@ -29,6 +29,7 @@ export interface NewRun extends Pick<Plan, "grading" | "passThreshold" | "select
   /** Models that cases may refer to and that are not among the workspace's. */
   givenModels?: PinnedModel[];
   rescoring?: Plan["rescoring"];
+  variant?: Plan["variant"];
   warnings?: Plan["warnings"];
   /** What the run belongs to, and whether it can be evidence for a suite. */
   links?: Partial<Pick<Run, "targetId" | "versionId" | "suiteId" | "sourceRunId" | "suiteFingerprint" | "originAt">>;
@@ -68,6 +69,7 @@ export async function createRun(caller: LockedCaller, request: NewRun): Promise<
     userModels: settingsById(userModels),
     rescoring: request.rescoring ?? null,
     selection: request.selection,
+    variant: request.variant ?? null,
     warnings: request.warnings ?? [],
   };
   const modelSecrets = [...judges, ...userModels, request.judge].flatMap((model) =>
@@ -110,13 +112,15 @@ export async function createRun(caller: LockedCaller, request: NewRun): Promise<
       judge_fingerprint: ownJudge ? modelFingerprint(ownJudge) : "",
     };
   });
+  // A variant's results belong to no case, which keeps them out of its history and its evidence.
   // Each id is one UUIDv7 with the position as its last digits, so that ordering by id gives the order of the cases.
   await db.$executeRaw`
     insert into case_runs (id, run_id, position, lane, judge_fingerprint, test_case_id, key, name, tags, content, metadata,
       case_fingerprint, judge_model_id, trial, status, answer, scores, error, warnings, answered_at, finished_at)
     select (${uuid().slice(0, -6)} || lpad(to_hex(position), 6, '0'))::uuid, ${run.id}::uuid, position, lane,
-      judge_fingerprint, test_case_id, key, name, tags, content, metadata, case_fingerprint, judge_model_id, trial, status, answer,
-      scores, error, warnings, answered_at, case when status <> 'QUEUED' then ${now}::timestamptz end
+      judge_fingerprint, case when ${plan.variant === null}::boolean then test_case_id end, key, name, tags, content,
+      metadata, case_fingerprint, judge_model_id, trial, status, answer, scores, error, warnings, answered_at,
+      case when status <> 'QUEUED' then ${now}::timestamptz end
     from (select *, row_number() over (order by sequence, trial) as position from (${cases}) as cases) as source
     join json_to_recordset(${JSON.stringify(routes)}::json) as route (judge_id text, lane text, judge_fingerprint text)
       on route.judge_id = coalesce(source.judge_model_id, '')`;

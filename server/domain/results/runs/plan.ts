@@ -27,6 +27,8 @@ export interface Plan {
   rescoring: { metrics: MetricChoice[] | null } | null;
   /** How its cases were chosen. Null for a run of release 1.0, which did not record it. */
   selection: Selection | null;
+  /** Its name as a variant in an experiment. A retry or a new scoring of such a run has it too. */
+  variant: string | null;
   /** What was amiss in the request, as far as the stored cases cannot show it. */
   warnings: RunWarning[];
 }
@@ -42,7 +44,7 @@ export function selectionOf(tags: string[], isPicked = false): Selection {
   return { tags: [...new Set(tags)].sort(), isPicked };
 }
 
-const PLAN = laterFields<Plan>({ userModels: {}, selection: null, warnings: [] });
+const PLAN = laterFields<Plan>({ userModels: {}, selection: null, variant: null, warnings: [] });
 
 const decodePlan = columnDecoder<Plan>((stored) => {
   const { target, grading, defaultJudge, judges, rescoring } = stored;

@@ -101,8 +101,8 @@ async function finishedRun(caller: Caller, id: string): Promise<Run> {
 
 function carriedOver(source: Run): Omit<NewRun, "trigger" | "pinned" | "cases" | "judge"> {
   const { name, trials, cache } = source;
-  const { grading, passThreshold, selection, warnings } = planOf(source);
-  return { name, labels: labelsOf(source), trials, cache, grading, passThreshold, selection, warnings };
+  const { grading, passThreshold, selection, variant, warnings } = planOf(source);
+  return { name, labels: labelsOf(source), trials, cache, grading, passThreshold, selection, variant, warnings };
 }
 
 async function isUnchanged(caller: Caller, pinned: ModelSettings): Promise<boolean> {

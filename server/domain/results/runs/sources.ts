@@ -25,7 +25,7 @@ const NOT_STARTED = Prisma.sql`
 const METADATA = Prisma.sql`nullif(metadata::text, '{}')::json as metadata`;
 
 /** Whether a case run's answer is whole, so that it can be scored without calling the target again. */
-const HAS_ANSWER = Prisma.sql`
+export const HAS_ANSWER: Prisma.Sql = Prisma.sql`
   answer ->> 'output' is not null and not jsonb_path_exists(answer::jsonb, '$.steps[*] ? (@.status == "ERRORED")')`;
 
 export function storedCases(owner: Owner, { ids, tags }: CaseSelection, trials: number): CaseRunSource {

@@ -20,7 +20,7 @@ import { versionOf } from "../../catalog/targets/versions.ts";
 import { findModel } from "../../models/models.ts";
 import { pinModel } from "../../models/pin.ts";
 import { type Caller, type LockedCaller, requireScope, withSharedLock } from "../../workspaces/caller.ts";
-import { createRun } from "./create.ts";
+import { createRun, type NewRun } from "./create.ts";
 import { type Plan, selectionOf } from "./plan.ts";
 import { storedCases } from "./sources.ts";
 
@@ -74,25 +74,14 @@ export async function startRun(caller: Caller, subject: RunSubject, input: unkno
 }
 
 export async function runCasesOf(caller: LockedCaller, owner: Owner, request: RunRequest = {}): Promise<Run> {
-  const { suite, grading } = owner;
-  const { trigger = "MANUAL", cache = true, labels = {}, tags = [], caseIds, name = owner.name } = request;
+  const { suite } = owner;
+  const ofCases = await runOfCases(caller, owner, request);
   const target = owner.suite ? await targetOfSuite(caller, owner.suite) : owner.target;
   const version = await referenced("versionId", versionOf(caller, target, request.versionId));
-  const trials = request.trials ?? suite?.trials ?? 1;
-  const isWholeSuite = suite && !caseIds && tags.length === 0;
+  const isWholeSuite = suite && !request.caseIds && !request.tags?.length;
   return createRun(caller, {
-    name,
-    trigger,
-    labels,
-    trials,
-    cache,
-    grading,
-    selection: selectionOf(tags, caseIds !== undefined),
-    warnings: request.warnings,
-    passThreshold: suite && !caseIds ? suite.passThreshold : 100,
+    ...ofCases,
     pinned: await pinTarget(caller, entryOf(target, version)),
-    cases: storedCases(owner, { ids: caseIds, tags }, trials),
-    judge: suite?.judgeModelId ? pinModel(await findModel(caller, suite.judgeModelId)) : null,
     links: {
       targetId: target.id,
       versionId: version.id,
@@ -102,8 +91,28 @@ export async function runCasesOf(caller: LockedCaller, owner: Owner, request: Ru
   });
 }
 
+/** All of a run of an owner's cases but its target. */
+export async function runOfCases(caller: Caller, owner: Owner, request: RunRequest): Promise<Omit<NewRun, "pinned">> {
+  const { suite, grading } = owner;
+  if (suite?.archivedAt) throw new Refusal("CONFLICT", `The suite "${suite.name}" is archived. Restore it to run it.`);
+  const { trigger = "MANUAL", cache = true, labels = {}, tags = [], caseIds, name = owner.name } = request;
+  const trials = request.trials ?? suite?.trials ?? 1;
+  return {
+    name,
+    trigger,
+    labels,
+    trials,
+    cache,
+    grading,
+    selection: selectionOf(tags, caseIds !== undefined),
+    warnings: request.warnings,
+    passThreshold: suite && !caseIds ? suite.passThreshold : 100,
+    cases: storedCases(owner, { ids: caseIds, tags }, trials),
+    judge: suite?.judgeModelId ? pinModel(await findModel(caller, suite.judgeModelId)) : null,
+  };
+}
+
 function targetOfSuite(caller: Caller, suite: Suite): Promise<Target> {
-  if (suite.archivedAt) throw new Refusal("CONFLICT", `The suite "${suite.name}" is archived. Restore it to run it.`);
   if (!suite.targetId) throw new Refusal("BAD_USER_INPUT", `The suite "${suite.name}" has no target. Give it one.`);
   return findTarget(caller, suite.targetId);
 }
