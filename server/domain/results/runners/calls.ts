@@ -24,7 +24,8 @@ const POST = `
 export function runnerAsker({ pool, events }: Pick<App, "pool" | "events">): AskRunner {
   return async (agent, call, signal) => {
     const address = addressOfAgent(agent);
-    const id = fingerprint([call.threadId, address, call.place, call.prompt]);
+    // After a crash the prompt is made from stored turns, in which what Postgres cannot hold has been replaced.
+    const id = fingerprint([call.threadId, address, call.place, JSON.parse(storableJson(call.prompt))]);
     const wakeup = new Wakeup();
     const wake = () => wakeup.notify();
     const stopListening = events.on(`call:${id}`, wake);

@@ -3,6 +3,7 @@ import { Refusal } from "../../../platform/core/errors.ts";
 import { id, name, parse } from "../../../platform/core/input.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
 import type { CaseRun, TestCase } from "../../../platform/db/client.ts";
+import { findOwner } from "../../catalog/cases/owner.ts";
 import { createTestCase } from "../../catalog/cases/write.ts";
 import { type TestCaseFields, testCaseInput } from "../../catalog/content/input.ts";
 import { contentOf, metadataOf } from "../../catalog/content/stored.ts";
@@ -38,13 +39,14 @@ export async function freezeConversation(caller: Caller, caseRunId: string, inpu
   requireScope(caller, "test_case:write", "run:read");
   const { name, ...chosen } = parse(freezeInput, input);
   const caseRun = await findCaseRun(caller, caseRunId);
+  const named = chosen.targetId || chosen.suiteId ? await findOwner(caller, chosen) : null;
   const frozen = frozenCase(caseRun);
   if (!frozen) throw new Refusal("CONFLICT", "Only a finished conversation with a simulated user can be frozen.");
 
   const { db, workspaceId } = caller;
   const { testCaseId } = caseRun;
   const source = testCaseId ? await db.testCase.findFirst({ where: { id: testCaseId, workspaceId } }) : null;
-  const owner = chosen.targetId || chosen.suiteId ? chosen : source;
+  const owner = named?.ids ?? source;
   if (!owner) {
     throw new Refusal(
       "CONFLICT",
