@@ -2,11 +2,10 @@ import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "../../server/cli/client/client.ts";
 import type { CreateAgentInput } from "../../server/cli/generated/graphql.ts";
-import { commandOutcome } from "../../server/cli/reports/outcome.ts";
 import { printReport } from "../../server/cli/reports/terminal.ts";
 import { exchanges } from "../../server/cli/reports/words.ts";
-import { readComparison } from "../../server/cli/runs/comparison.ts";
 import { followRun } from "../../server/cli/runs/follow.ts";
+import { readGate } from "../../server/cli/runs/gate.ts";
 import { readResults } from "../../server/cli/runs/results.ts";
 import * as operations from "./operations.ts";
 
@@ -63,9 +62,9 @@ export async function proposeWorseVersion(client: Client, { id, targetId }: Demo
   for (; canary?.status === "RUNNING"; canary = await newestCanary()) await sleep(100);
   if (!canary?.baselineRun || !canary.candidateRun) return;
 
-  const { brokenCases } = await readComparison(client, canary.baselineRun.id, canary.candidateRun.id);
+  const { comparison } = await readGate(client, canary.candidateRun.id, { baselineId: canary.baselineRun.id });
   console.log(`\nA leaner v2 of the agent was proposed. The canary's verdict is ${canary.status}. ${canary.reason}`);
-  for (const { name } of brokenCases.nodes) console.log(`  Broken: ${name}`);
+  for (const { name } of comparison?.brokenCases.nodes ?? []) console.log(`  Broken: ${name}`);
 }
 
 /** The same job given to a model. Its tool calls are recorded and blocked, and the model also judges the answers. */
@@ -104,5 +103,5 @@ async function runAndPrint(client: Client, input: Owner): Promise<void> {
   const { id } = (await client.request(operations.START_RUN, { input })).startRun;
   await followRun(client, id);
   const results = await readResults(client, id);
-  printReport({ ...results, comparison: null, outcome: commandOutcome(results.run) });
+  printReport({ ...results, ...(await readGate(client, id, {})) });
 }

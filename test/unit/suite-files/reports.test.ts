@@ -109,7 +109,12 @@ describe("every report", () => {
   it.each([terminalReport, markdownReport, junitReport, jsonReport])("tells of warnings and isolation: %o", (write) => {
     const report = reportOf("Refund");
     const warnings = [{ code: "NOT_SENT", message: "It stays here.", caseCount: 7, caseKeys: ["late-ferry"] }];
-    const summary = { passRate: { value: 0, low: 0, high: 1 }, metrics: [], usage: { calls: 0, cost: null } };
+    const summary = {
+      passRate: { value: 0, low: 0, high: 1 },
+      metrics: [],
+      usage: { calls: 0, cost: null },
+      userUsage: { calls: 0 },
+    };
     const text = write({ ...report, run: { ...report.run, summary, warnings, isolation: "COOPERATIVE" } });
     for (const part of ["It stays here.", "late-ferry", "COOPERATIVE"]) expect(text).toContain(part);
   });

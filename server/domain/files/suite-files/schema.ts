@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isConversation } from "../../../engine/conversation/scenario.ts";
 import {
   concurrency,
   jsonObject,
@@ -77,11 +78,13 @@ const about: Record<keyof typeof caseFields.shape, string> = {
   metrics: "Metrics besides the suite's. Where both choose one, the case's settings are laid over the suite's.",
   judge: "The model that judges this case, in place of the suite's.",
 };
-const caseSpec = z.strictObject(
-  Object.fromEntries(
-    Object.entries(caseFields.shape).map(([field, schema]) => [field, schema.describe(Reflect.get(about, field))]),
-  ) as typeof caseFields.shape,
-);
+const caseSpec = z
+  .strictObject(
+    Object.fromEntries(
+      Object.entries(caseFields.shape).map(([field, schema]) => [field, schema.describe(Reflect.get(about, field))]),
+    ) as typeof caseFields.shape,
+  )
+  .refine((spec) => isConversation(spec) || /\S/.test(spec.input), { path: ["input"], error: "Must not be blank." });
 
 const dataFile = z.strictObject({
   file: nonBlankText.describe("A CSV, TSV, xlsx, JSON, JSON Lines or YAML file, relative to this one."),
