@@ -16,7 +16,7 @@ const DeleteCase = graphql(`mutation DeleteCase($id: ID!) { deleteTestCase(id: $
 
 type Row = CaseListFragment["nodes"][number];
 
-export function CaseTitle({ id, name, input, tags, enabled, mustPass }: Row): ReactNode {
+export function CaseTitle({ id, name, input, turns, user, tags, enabled, mustPass }: Row): ReactNode {
   const search = useSearch();
   const isOpen = search.get("case") === id;
   const Chevron = isOpen ? IconChevronDown : IconChevronRight;
@@ -40,7 +40,7 @@ export function CaseTitle({ id, name, input, tags, enabled, mustPass }: Row): Re
         </Group>
       </Group>
       <Text span display="block" size="xs" c="dimmed" truncate pl={20}>
-        {input}
+        {user ? `Simulated user: ${user.goal}` : input || turns.map((turn) => turn.input).join(" → ")}
       </Text>
     </UnstyledButton>
   );

@@ -23,7 +23,7 @@ graphql(`
   fragment CaseList on TestCaseConnection {
     totalCount
     pageInfo { ...Paging }
-    nodes { id name input enabled mustPass tags warnings { message } latestCaseRun { status staleReason scores { ...ScoreChip } } }
+    nodes { id name input turns { input } user { goal } enabled mustPass tags warnings { message } latestCaseRun { status staleReason scores { ...ScoreChip } } }
   }
 `);
 

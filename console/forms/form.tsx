@@ -29,7 +29,11 @@ export function useField<Value>(path: string): Field<Value> {
   if (!form) throw new Error(`The field ${path} is outside a form.`);
   return {
     value: form.getInputProps(path).value,
-    set: (value) => form.setFieldValue(path, (omitsEmpty && isEmpty(value) ? undefined : value) as never),
+    set(value) {
+      form.setFieldValue(path, (omitsEmpty && isEmpty(value) ? undefined : value) as never);
+      // Once a list has changed, an error at one of its positions may no longer be about the row that is there.
+      for (const field of Object.keys(form.errors)) if (field.startsWith(`${path}.`)) form.clearFieldError(field);
+    },
     props: { error: form.errors[path], "data-path": path },
   };
 }

@@ -67,6 +67,7 @@ function Turn({ result, turn }: { result: ResultFragment; turn: ConversationFrag
   const last = entries.at(-1);
   const steps =
     last?.kind === "MESSAGE" && last.content.trim() === turn.output?.trim() ? entries.slice(0, -1) : entries;
+  const earlier = result.conversation?.turns.slice(0, turn.turn - 1).map(({ output }) => `${output}\n\n`);
   const hasColumn = result.scores.some((score) => score.turn !== null);
   return (
     <Box role="group" aria-label={title}>
@@ -84,6 +85,7 @@ function Turn({ result, turn }: { result: ResultFragment; turn: ConversationFrag
               <Bubble from="agent">
                 <MarkedAnswer
                   answer={turn.output}
+ earlier={earlier?.join("")}
                   scores={result.scores.filter((score) => (score.turn ?? turn.turn) === turn.turn)}
                 />
               </Bubble>

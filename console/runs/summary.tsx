@@ -18,6 +18,7 @@ graphql(`
     passRate { value low high }
     latency { p50 p95 }
     usage { inputTokens outputTokens cost }
+    userUsage { calls cost }
     metrics { metric label step mean scored passed skipped errored }
     flakyCases(first: 20) { nodes { key name passed failed } }
   }
@@ -34,7 +35,7 @@ export function RunFigures({ counts, summary, status, trials, passThreshold }: R
     const done = { label: "Done", value: count(counts.total - counts.pending), note: `of ${count(counts.total)}` };
     return <Figures figures={[done, ...outcomes]} />;
   }
-  const { passRate, latency, usage } = summary;
+  const { passRate, latency, usage, userUsage } = summary;
   const tokens = usage.inputTokens + usage.outputTokens;
   const figures: Figure[] = [
     { label: "Pass rate", value: percent(passRate.value), color: colorOf(status), note: interval(passRate) },
@@ -46,6 +47,10 @@ export function RunFigures({ counts, summary, status, trials, passThreshold }: R
       note: usage.cost === null ? "Cost unknown" : `Cost ${cost(usage.cost)}`,
     },
   ];
+  if (userUsage.calls > 0) {
+    const value = userUsage.cost === null ? "Unknown" : cost(userUsage.cost);
+    figures.push({ label: "Simulated user's cost", value, note: count(userUsage.calls, "call") });
+  }
   return (
     <>
       <Figures figures={figures} />

@@ -5,9 +5,23 @@ import { textOnly } from "../../engine/generation/history.ts";
 import type { Sample } from "../../engine/judging/plugin.ts";
 import { sampleOf } from "../../engine/judging/sample.ts";
 import { messageOf, SetupError } from "../../platform/core/errors.ts";
-import { type Checked, check, json, text } from "../../platform/core/input.ts";
+import { type Checked, check, json, jsonObject, text } from "../../platform/core/input.ts";
 
-const { history, expectedOutput, context, rubric, expectedToolCalls, expectedStatus } = caseContentInput.shape;
+const { history, expectedOutput, context, rubric, expectedToolCalls, expectedStatus, variables } = caseContentInput.shape;
+
+const toolCalls = z
+  .array(z.object({ name: z.string(), arguments: json.default({}), agent: z.string().optional() }))
+  .nullable()
+  .default(null);
+
+const entry = z.strictObject({
+  kind: z.enum(["USER_MESSAGE", "MESSAGE", "REASONING", "TOOL_CALL", "TOOL_RESULT", "DELEGATION"]),
+  speaker: text.default("assistant"),
+  subject: text.nullable().default(null),
+  content: text,
+  turn: z.int().min(0).default(1),
+  isError: z.boolean().optional(),
+});
 
 const sampleInput = z.strictObject({
   input: text.default(""),
@@ -17,10 +31,15 @@ const sampleInput = z.strictObject({
   context,
   retrievedContext: z.array(text).nullable().default(null),
   rubric,
-  toolCalls: z
-    .array(z.object({ name: z.string(), arguments: json.default({}) }))
-    .nullable()
-    .default(null),
+  variables,
+  metadata: jsonObject.default({}),
+  userGoal: text.nullable().default(null),
+  turn: z.int().min(1).nullable().default(null),
+  turns: z.array(z.strictObject({ input: text, output: text, toolCalls })).min(1).exactOptional(),
+  transcript: z.array(entry).exactOptional(),
+  tools: z.array(z.object({ name: z.string(), parameters: jsonObject.nullable().default(null) })).default([]),
+  knownTools: z.array(z.string()).exactOptional(),
+  toolCalls,
   expectedToolCalls,
   statusCode: expectedStatus,
   expectedStatus,
