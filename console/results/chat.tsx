@@ -85,7 +85,7 @@ function Turn({ result, turn }: { result: ResultFragment; turn: ConversationFrag
               <Bubble from="agent">
                 <MarkedAnswer
                   answer={turn.output}
- earlier={earlier?.join("")}
+                  earlier={earlier?.join("")}
                   scores={result.scores.filter((score) => (score.turn ?? turn.turn) === turn.turn)}
                 />
               </Bubble>

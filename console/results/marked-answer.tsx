@@ -17,7 +17,9 @@ interface Props {
 /** An answer as text, with the sentences that a judge faulted marked. */
 export function MarkedAnswer({ answer, scores, earlier = "" }: Props): ReactNode {
   // A test step judged the text so far, which need not be the answer.
-  const faults = scores.filter(({ step }) => !step).flatMap((score) => faultsIn(score.turn ? "" : earlier, answer, score));
+  const faults = scores
+    .filter(({ step }) => !step)
+    .flatMap((score) => faultsIn(score.turn ? "" : earlier, answer, score));
   const cuts = [...new Set([0, ...faults.flatMap(({ start, end }) => [start, end])])].sort((a, b) => a - b);
   return cuts.map((cut, index) => {
     const text = answer.slice(cut, cuts[index + 1]);

@@ -11,8 +11,8 @@ const settings = {
   max_tokens: 1024,
   system: INSTRUCTIONS,
   tools: [
-    betaZodTool({ name: "find_order", description: "Looks an order up.", inputSchema, run: findOrder }),
     betaZodTool({ name: "issue_refund", description: "Refunds an order.", inputSchema, run: issueRefund }),
+    betaZodTool({ name: "find_order", description: "Looks an order up.", inputSchema, run: findOrder }),
   ],
 };
 

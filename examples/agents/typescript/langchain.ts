@@ -9,8 +9,8 @@ const agent = createAgent({
   model: new ChatOpenAI({ model: "gpt-4.1-mini" }),
   systemPrompt: INSTRUCTIONS,
   tools: [
-    tool(findOrder, { name: "find_order", description: "Looks an order up.", schema }),
     tool(issueRefund, { name: "issue_refund", description: "Refunds an order.", schema }),
+    tool(findOrder, { name: "find_order", description: "Looks an order up.", schema }),
   ],
 });
 

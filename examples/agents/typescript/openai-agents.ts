@@ -9,8 +9,8 @@ const refunds = new Agent({
   model: "gpt-5-mini",
   instructions: INSTRUCTIONS,
   tools: [
-    tool({ name: "find_order", description: "Looks an order up.", parameters, execute: findOrder }),
     tool({ name: "issue_refund", description: "Refunds an order.", parameters, execute: issueRefund }),
+    tool({ name: "find_order", description: "Looks an order up.", parameters, execute: findOrder }),
   ],
 });
 

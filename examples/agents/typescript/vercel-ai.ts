@@ -10,8 +10,8 @@ const agent = new ToolLoopAgent({
   model: process.env.USE_CLAUDE ? anthropic("claude-haiku-4-5") : openai("gpt-5-mini"),
   instructions: INSTRUCTIONS,
   tools: {
-    find_order: tool({ description: "Looks an order up.", inputSchema, execute: findOrder }),
     issue_refund: tool({ description: "Refunds an order.", inputSchema, execute: issueRefund }),
+    find_order: tool({ description: "Looks an order up.", inputSchema, execute: findOrder }),
   },
   stopWhen: stepCountIs(10),
 });

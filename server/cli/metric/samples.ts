@@ -7,7 +7,8 @@ import { sampleOf } from "../../engine/judging/sample.ts";
 import { messageOf, SetupError } from "../../platform/core/errors.ts";
 import { type Checked, check, json, jsonObject, text } from "../../platform/core/input.ts";
 
-const { history, expectedOutput, context, rubric, expectedToolCalls, expectedStatus, variables } = caseContentInput.shape;
+const { history, expectedOutput, context, rubric, expectedToolCalls, expectedStatus, variables } =
+  caseContentInput.shape;
 
 const toolCalls = z
   .array(z.object({ name: z.string(), arguments: json.default({}), agent: z.string().optional() }))
@@ -35,7 +36,10 @@ const sampleInput = z.strictObject({
   metadata: jsonObject.default({}),
   userGoal: text.nullable().default(null),
   turn: z.int().min(1).nullable().default(null),
-  turns: z.array(z.strictObject({ input: text, output: text, toolCalls })).min(1).exactOptional(),
+  turns: z
+    .array(z.strictObject({ input: text, output: text, toolCalls }))
+    .min(1)
+    .exactOptional(),
   transcript: z.array(entry).exactOptional(),
   tools: z.array(z.object({ name: z.string(), parameters: jsonObject.nullable().default(null) })).default([]),
   knownTools: z.array(z.string()).exactOptional(),

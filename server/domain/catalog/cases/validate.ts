@@ -36,7 +36,10 @@ export async function validateCases(inputs: readonly unknown[], rules: CaseRules
       found.push({ field: "judgeModelId", message: "No such model in this workspace." });
     }
     if (fields.user?.model && !rules.judgeIds.has(fields.user.model)) {
-      found.push({ field: "user.model", message: "No model in this workspace has this id. Only a suite file takes a name." });
+      found.push({
+        field: "user.model",
+        message: "No model in this workspace has this id. Only a suite file takes a name.",
+      });
     }
     if (fields.key && keys.has(fields.key)) found.push({ field: "key", message: `"${fields.key}" is given twice.` });
     if (fields.key) keys.add(fields.key);

@@ -46,7 +46,8 @@ export function caseWarnings(content: CaseContent, given: CaseSetting): Warning[
 
 /** On all the answers as one text, a ban on an exact answer bans nothing, and an anchor holds for only one of them. */
 function checksOfOneAnswer(ofWhole: MetricChoice[]): Warning[] {
-  const isAnchored = ({ name, options }: MetricChoice) => name === "Regex" && /^\^|[^\\]\$$/.test(String(options.pattern));
+  const isAnchored = ({ name, options }: MetricChoice) =>
+    name === "Regex" && /^\^|[^\\]\$$/.test(String(options.pattern));
   return ofWhole
     .filter((choice) => ["ExactMatch", "JsonSchema"].includes(choice.name) || isAnchored(choice))
     .map(({ name }) => ({

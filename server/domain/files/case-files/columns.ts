@@ -53,7 +53,9 @@ export function plainName(column: string): string {
 }
 
 /** A header is found by these. "user" is left out, since it is as often a cell in a column of roles. */
-const KNOWN = new Set([...Object.values(FIELD_NAMES).flat(), ...ANSWER_NAMES].filter((name) => name.length > 1 && name !== "user"));
+const KNOWN = new Set(
+  [...Object.values(FIELD_NAMES).flat(), ...ANSWER_NAMES].filter((name) => name.length > 1 && name !== "user"),
+);
 
 export function isKnownColumn(column: string): boolean {
   const name = column.trim();
