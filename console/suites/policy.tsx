@@ -19,7 +19,7 @@ const Policy = graphql(`
   query Policy($id: ID!) {
     suite(id: $id) {
       name slug description targetId rubricType judgeModelId passThreshold trials metrics { ...Choice }
-      scheduleEnabled scheduleIntervalMinutes canaryEnabled canaryMaxRegression
+      scheduleEnabled scheduleIntervalMinutes canaryEnabled canaryMaxRegression canaryFailOn
     }
   }
 `);
@@ -129,6 +129,14 @@ function PolicyForm(props: {
             description="A new version of the target must pass this suite before it goes live."
           />
           <NumberField path="canaryMaxRegression" label="Largest drop allowed (points)" placeholder="5" />
+          <SelectField
+            path="canaryFailOn"
+            label="A larger drop blocks"
+            options={[
+              { value: "DROP", label: "Always" },
+              { value: "SIGNIFICANT", label: "Only if unlikely to be chance" },
+            ]}
+          />
         </FieldRow>
       </Form>
     </Box>

@@ -1,12 +1,24 @@
+import { SetupError } from "../../platform/core/errors.ts";
 import type { GateInput } from "../generated/graphql.ts";
+import { readSnapshot } from "./baseline-file.ts";
 import type { EvalFlags, Labels } from "./command.ts";
 
-export function gateInputOf({ baseline, maxRegression, strict }: EvalFlags): GateInput {
-  return {
-    ...(typeof baseline === "string" ? { baselineId: baseline } : { baselineLabels: baseline }),
-    maxRegression,
-    strict,
-  };
+/** The report that `--baseline` names, if it names one. */
+export function baselinePath({ baseline }: EvalFlags): string | null {
+  return typeof baseline === "string" && !/^[\da-f-]{36}$/i.test(baseline) ? baseline : null;
+}
+
+export function gateInputOf(flags: EvalFlags): GateInput {
+  const { baseline, threshold: passThreshold, maxRegression, strict } = flags;
+  const failOn = flags.failOn === "significant" ? "SIGNIFICANT" : undefined;
+  if (!baseline && (maxRegression !== undefined || failOn)) {
+    const flag = failOn ? "--fail-on" : "--max-regression";
+    throw new SetupError(`${flag} needs a --baseline to measure from, such as --baseline branch=main.`);
+  }
+  const policy = { passThreshold, maxRegression, failOn, strict } as const;
+  const path = baselinePath(flags);
+  if (path !== null) return { ...policy, baselineSnapshot: readSnapshot(path) };
+  return typeof baseline === "string" ? { ...policy, baselineId: baseline } : { ...policy, baselineLabels: baseline };
 }
 
 export function noBaseline(name: string, wanted: Labels): string {

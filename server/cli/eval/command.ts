@@ -1,4 +1,4 @@
-import { Command, InvalidArgumentError } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { repeated } from "../terminal/options.ts";
 
 export type Labels = Record<string, string>;
@@ -12,9 +12,11 @@ export interface EvalFlags {
   trials?: number;
   cache: boolean;
   publish?: boolean;
-  /** A run's id, or labels. */
+  /** A report's path, a run's id, or labels. */
   baseline?: string | Labels;
   maxRegression?: number;
+  failOn?: "drop" | "significant";
+  threshold?: number;
   strict?: boolean;
   junit?: string;
   json?: string;
@@ -33,8 +35,19 @@ export function evalCommand(): Command {
     .option("--trials <count>", "how many times to run each case, in place of the file's number", count)
     .option("--no-cache", "ask the judge again, even where it has judged the same answer before")
     .option("--publish", "also make the file the shared suite, with its target and cases")
-    .option("--baseline <id|name=value>", "compare with this run, or the suite's newest with these labels", baseline)
+    .option(
+      "--baseline <file|id|name=value>",
+      "compare with a --json report, a run, or the newest with a label",
+      baseline,
+    )
     .option("--max-regression <points>", "how far the pass rate may fall from the baseline's (default: 0)", points)
+    .addOption(
+      new Option("--fail-on <rule>", "significant excuses a fall that could be chance (default: drop)").choices([
+        "drop",
+        "significant",
+      ]),
+    )
+    .option("--threshold <percent>", "the pass rate to reach, in place of the file's passThreshold", points)
     .option("--strict", "exit with 2 in place of 0 if the run has any warning")
     .option("--junit <file>", "write a JUnit XML report")
     .option("--json <file>", "write a JSON report")
@@ -51,8 +64,8 @@ function label(text: string, earlier: Labels = {}): Labels {
 function baseline(text: string, earlier?: string | Labels): string | Labels {
   const isLabel = text.includes("=");
   if (isLabel && typeof earlier !== "string") return label(text, earlier);
-  if (earlier || !/^[\da-f-]{36}$/i.test(text)) {
-    throw new InvalidArgumentError("It must be one run's id, or labels such as branch=main.");
+  if (earlier || !text) {
+    throw new InvalidArgumentError("It must be a report's file, one run's id, or labels such as branch=main.");
   }
   return text;
 }

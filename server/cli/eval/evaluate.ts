@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import { SetupError } from "../../platform/core/errors.ts";
 import type { Client } from "../client/client.ts";
 import { withServer } from "../client/connect.ts";
+import type { GateInput } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { printExperiment } from "../reports/experiment.ts";
 import { EXIT_CODES, type ExperimentReport, type Report } from "../reports/outcome.ts";
@@ -11,7 +12,7 @@ import { type OpenedAgent, withAgents } from "../runner/open.ts";
 import { gitRevision } from "../runner/revision.ts";
 import { attachRunner, type Serving } from "../runner/serve.ts";
 import { followRun } from "../runs/follow.ts";
-import { readGate } from "../runs/gate.ts";
+import { readGate, readSnapshotOf } from "../runs/gate.ts";
 import { readResults, redacted } from "../runs/results.ts";
 import { signalled } from "../terminal/signals.ts";
 import { gateInputOf, noBaseline } from "./baseline.ts";
@@ -27,9 +28,7 @@ const CANCEL_RUN = graphql(`mutation CancelFollowedRun($id: ID!) { cancelRun(id:
 export async function evaluate(path: string, flags: EvalFlags): Promise<void> {
   // Until there is a verdict, no way out of the process may look like one.
   process.exitCode = EXIT_CODES.INCONCLUSIVE;
-  if (flags.maxRegression !== undefined && !flags.baseline) {
-    throw new SetupError("--max-regression needs a --baseline to measure from, such as --baseline branch=main.");
-  }
+  const gateInput = gateInputOf(flags);
   const suite = await loadSuite(path, environmentWith(flags.envFile));
   if (suite.isExperiment) requireExperimentFlags(flags);
   const writeReports = openReports(flags, suite.paths);
@@ -41,7 +40,9 @@ export async function evaluate(path: string, flags: EvalFlags): Promise<void> {
   const revision = flags.revision ?? (suite.agents.length > 0 ? await gitRevision(dirname(path)) : null) ?? undefined;
   const report = await withAgents(suite.agents, signal, (agents) =>
     withServer<Report | ExperimentReport>({ worker: true, plugins: flags.plugin }, (client) =>
-      (suite.isExperiment ? runExperiment : run)(client, suite, agents, { ...flags, revision }, signal),
+      suite.isExperiment
+        ? runExperiment(client, suite, agents, { ...flags, revision }, signal)
+        : run(client, suite, agents, { ...flags, revision, gateInput }, signal),
     ),
   ).catch((error) => {
     throw error instanceof SetupError ? new SetupError(redacted(error.message, suite.secrets)) : error;
@@ -56,7 +57,7 @@ async function run(
   client: Client,
   suite: LoadedSuite,
   agents: OpenedAgent[],
-  flags: EvalFlags,
+  flags: EvalFlags & { gateInput: GateInput },
   signal: AbortSignal,
 ): Promise<Report> {
   if (signal.aborted) throw new SetupError("Stopped before the run began.");
@@ -69,11 +70,14 @@ async function run(
     if (!signal.aborted) throw error;
   });
 
-  const results = await readResults(client, id, { all: Boolean(flags.junit || flags.json), secrets: suite.secrets });
-  const gate = await readGate(client, id, gateInputOf(flags));
+  const results = await readResults(client, id, {
+    all: Boolean(flags.junit || flags.json || flags.baseline),
+    secrets: suite.secrets,
+  });
+  const gate = await readGate(client, id, flags.gateInput);
   const isBaselineMissing = !gate.comparison && gate.outcome.verdict !== "CANCELLED";
   if (typeof flags.baseline === "object" && isBaselineMissing) tell(noBaseline(suite.name, flags.baseline));
-  return { ...results, ...gate };
+  return { ...results, ...gate, snapshot: flags.json ? await readSnapshotOf(client, id) : undefined };
 }
 
 /** Follows a run to its end, and meanwhile answers the calls of the file's own agents. */

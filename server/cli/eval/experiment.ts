@@ -18,7 +18,7 @@ const CANCEL = graphql(`mutation CancelFollowedExperiment($id: ID!) { cancelExpe
 const INTERRUPTED = { verdict: "CANCELLED", reason: "The experiment was cancelled." } as const;
 
 export function requireExperimentFlags(flags: EvalFlags): void {
-  const flag = (["baseline", "publish"] as const).find((name) => flags[name]);
+  const flag = (["baseline", "threshold", "publish"] as const).find((name) => flags[name] !== undefined);
   if (flag) throw new SetupError(`--${flag} needs a file with one target, and this file is an experiment.`);
 }
 

@@ -6,6 +6,7 @@ import { jsonReport } from "../reports/json.ts";
 import { junitReport } from "../reports/junit.ts";
 import { markdownReport } from "../reports/markdown.ts";
 import type { ExperimentReport, Report } from "../reports/outcome.ts";
+import { baselinePath } from "./baseline.ts";
 import type { EvalFlags } from "./command.ts";
 
 const FORMATS = {
@@ -26,6 +27,10 @@ export function openReports(flags: EvalFlags, inputs: string[]): (report: Report
   for (const { format, path } of wanted) {
     if (inputs.some((input) => isSameFile(input, path))) {
       throw new SetupError(`--${format} would write over ${path}, which the suite is read from. Name another file.`);
+    }
+    const baseline = baselinePath(flags);
+    if (baseline !== null && isSameFile(baseline, path)) {
+      throw new SetupError(`--${format} would write over the baseline ${path}. Name another file.`);
     }
     write(path, "");
   }

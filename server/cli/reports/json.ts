@@ -6,7 +6,7 @@ export function jsonReport(report: Report): string {
 }
 
 /** Below `run`, `comparison` and `caseRuns`, fields have the names and meanings that they have in GraphQL. */
-export function reportFields({ outcome, run, comparison, caseRuns }: Report): object {
+export function reportFields({ outcome, run, comparison, caseRuns, snapshot }: Report): object {
   const cases = comparison && { brokenCases: comparison.brokenCases.nodes, fixedCases: comparison.fixedCases.nodes };
   return {
     ...outcome,
@@ -15,5 +15,6 @@ export function reportFields({ outcome, run, comparison, caseRuns }: Report): ob
     run,
     comparison: comparison && { ...comparison, ...cases },
     caseRuns,
+    snapshot,
   };
 }

@@ -1,3 +1,4 @@
+import { type FailureSection, failureSections } from "./failures.ts";
 import { EXIT_CODES, type Report } from "./outcome.ts";
 import {
   caseTitle,
@@ -12,7 +13,6 @@ import {
   warnedCases,
 } from "./words.ts";
 
-const FAILURES_SHOWN = 20;
 const ERRORS_SHOWN = 10;
 /** A comment on a pull request has a limit on its length. */
 const MESSAGES_SHOWN = 6;
@@ -28,7 +28,7 @@ export function markdownReport(report: Report): string {
     outcome.reason,
     facts.map(([label, value]) => `- **${label}:** ${value}`).join("\n"),
     metrics.length > 0 ? ["| Metric | Mean | Passed |", "|---|--:|---|", ...metrics].join("\n") : "",
-    ...failures(report),
+    ...failureSections(report).flatMap((each) => failures(report, each)),
     ...errors(report),
     ...warnings(report),
     `Run \`${run.id}\`${run.revision ? `, revision ${code(run.revision)}` : ""}`,
@@ -40,8 +40,7 @@ export function heading(name: string, { verdict }: Report["outcome"]): string {
   return `## ${MARKS[EXIT_CODES[verdict]]} ${escaped(name)}: ${verdict.toLowerCase()}`;
 }
 
-function failures({ run, caseRuns }: Report): string[] {
-  const shown = caseRuns.filter(({ status }) => status === "FAILED").slice(0, FAILURES_SHOWN);
+function failures({ run }: Report, { title, total, shown }: FailureSection): string[] {
   const items = shown.flatMap((caseRun) => [
     `- ${code(caseTitle(run, caseRun))}${caseRun.mustPass ? " **must pass**" : ""}`,
     ...exchanges(caseRun)
@@ -49,7 +48,7 @@ function failures({ run, caseRuns }: Report): string[] {
       .map(([label, text]) => `  - ${label}: ${code(text ?? "")}`),
     ...shortfalls(caseRun).map(({ metric, score, reason }) => `  - **${escaped(metric)}** ${score}: ${code(reason)}`),
   ]);
-  return section("Failed", run.counts.failed, shown.length, items);
+  return section(title, total, shown.length, items);
 }
 
 function errors({ run, caseRuns }: Report): string[] {

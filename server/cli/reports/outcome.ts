@@ -8,6 +8,8 @@ export const EXIT_CODES = { PASSED: 0, FAILED: 1, REGRESSED: 1, INCONCLUSIVE: 2,
 export interface Report extends Results {
   outcome: Outcome;
   comparison: Comparison | null;
+  /** Read only for the JSON report. */
+  snapshot?: unknown;
 }
 
 export interface ExperimentReport {

@@ -1,5 +1,6 @@
 import type { Screen } from "../runs/progress.ts";
 import { type Paint, paintFor } from "../terminal/print.ts";
+import { type FailureSection, failureSections } from "./failures.ts";
 import { EXIT_CODES, type Report } from "./outcome.ts";
 import {
   caseTitle,
@@ -14,7 +15,6 @@ import {
   warnedCases,
 } from "./words.ts";
 
-const FAILURES_SHOWN = 20;
 const ERRORS_SHOWN = 10;
 const COLOURS = ["green", "red", "yellow"] as const;
 
@@ -30,7 +30,7 @@ export function printReport(report: Report, screen: Screen = process.stdout): vo
   const { run, comparison, outcome } = report;
   const metrics = metricRows(run).map((row) => row.map((cell) => oneLine(cell, 60)));
   const sections = [
-    failures(report, page),
+    ...failureSections(report).map((each) => failures(report, each, page)),
     errors(report, page),
     warnings(report, page),
     metrics.length > 0 ? columns([["Metric", "Mean", "Passed"], ...metrics], "", page) : [],
@@ -44,8 +44,7 @@ export function verdictLine({ verdict, reason }: Report["outcome"], paint: Paint
   return `${paint("bold", paint(COLOURS[EXIT_CODES[verdict]], verdict))}  ${reason}`;
 }
 
-function failures({ run, caseRuns }: Report, page: Page): string[] {
-  const shown = caseRuns.filter(({ status }) => status === "FAILED").slice(0, FAILURES_SHOWN);
+function failures({ run }: Report, { title, total, shown }: FailureSection, page: Page): string[] {
   const tables = shown.map((caseRun) => [
     ...exchanges(caseRun).map(([label, text]) => [label, oneLine(text ?? "")]),
     ...(caseRun.toolCalls?.length ? [["Tools", oneLine(caseRun.toolCalls.map(({ name }) => name).join(", "))]] : []),
@@ -59,7 +58,7 @@ function failures({ run, caseRuns }: Report, page: Page): string[] {
     `  ${page.paint("red", "✗")} ${oneLine(caseTitle(run, caseRun))}${caseRun.mustPass ? page.paint("red", " (must pass)") : ""}`,
     ...columns(tables[index] ?? [], "    ", page, widths),
   ]);
-  return section("Failed", run.counts.failed, shown.length, blocks, page);
+  return section(title, total, shown.length, blocks, page);
 }
 
 function errors({ run, caseRuns }: Report, page: Page): string[] {

@@ -117,7 +117,7 @@ export function figures(run: RunResult): [label: string, value: string][] {
   const { summary, trials, counts } = run;
   if (!summary) return [];
   const { total: _, ...byStatus } = counts;
-  const { passRate, latency, usage, userUsage, passHatK, flakyCount } = summary;
+  const { passRate, latency, targetUsage, judgeUsage, userUsage, passHatK, flakyCount } = summary;
   const tally = Object.entries(byStatus).flatMap(([word, count]) => (count ? `${count} ${word}` : []));
   const rows = {
     [trials > 1 ? "Case runs" : "Cases"]: tally.join(", "),
@@ -127,8 +127,9 @@ export function figures(run: RunResult): [label: string, value: string][] {
     Trials: trials > 1 && `${rounded(passHatK)}% of cases passed all ${trials}, ${flakyCount} flaky`,
     Time: `${rounded(secondsOf(run))} s${latency ? `, answers p50 ${Math.round(latency.p50)} ms, p95 ${Math.round(latency.p95)} ms` : ""}`,
     Isolation: isolationNote(run),
-    Tokens: usage.calls > 0 && consumed(usage),
-    "Of those, simulated users": userUsage.calls > 0 && consumed(userUsage),
+    "Target tokens": targetUsage.calls > 0 && consumed(targetUsage),
+    "Judge tokens": judgeUsage.calls > 0 && consumed(judgeUsage),
+    "Simulated user tokens": userUsage.calls > 0 && consumed(userUsage),
   };
   return Object.entries(rows).flatMap(([label, value]) => (value ? [[label, value]] : []));
 }
@@ -161,6 +162,8 @@ export function comparisonRows(comparison: Comparison, quote: (text: string) => 
       `${signed(change.value)} points over ${counted(pairedCount, "case")} (95% interval ${signed(change.low)} to ${signed(change.high)}, ${pValueText(pValue)})`,
     Broke: names(comparison.brokenCases, brokenCount),
     Fixed: names(comparison.fixedCases, fixedCount),
+    "No verdict":
+      comparison.unclearCount > 0 && `${counted(comparison.unclearCount, "case")}: errored or cancelled in either run`,
     "Left out": leftOutCount > 0 && `${counted(leftOutCount, "case")}: new, removed or edited`,
     Warning: comparison.warnings.map(({ message }) => quote(message)).join(" "),
   };

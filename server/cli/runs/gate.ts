@@ -9,11 +9,11 @@ const GATE = graphql(`
       gate(input: $input) {
         verdict reason
         comparison {
-          baseline { id revision labels createdAt }
+          baseline: baselineOutline { id revision labels createdAt }
           baselinePassRate candidatePassRate
           passRateChange { value low high }
           worstCaseChange bestCaseChange pValue
-          pairedCount brokenCount fixedCount leftOutCount
+          pairedCount brokenCount fixedCount unclearCount leftOutCount
           brokenCases(first: 100) { nodes { key name } }
           fixedCases(first: 100) { nodes { key name } }
           warnings { code message }
@@ -22,6 +22,8 @@ const GATE = graphql(`
     }
   }
 `);
+
+const SNAPSHOT = graphql(`query RunSnapshot($id: ID!) { run(id: $id) { snapshot } }`);
 
 export interface Outcome {
   verdict: GateVerdict;
@@ -41,4 +43,9 @@ export async function readGate(
   if (!run.gate) throw new Error(`The run ${id} has not ended.`);
   const { comparison, ...outcome } = run.gate;
   return { outcome, comparison };
+}
+
+/** What lets a report stand in for its run as a later baseline. */
+export async function readSnapshotOf(client: Client, id: string): Promise<unknown> {
+  return (await persist(() => client.request(SNAPSHOT, { id }))).run.snapshot;
 }

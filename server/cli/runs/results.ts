@@ -19,6 +19,8 @@ graphql(`
       caseCount passHatK flakyCount
       metrics { metric label step mean scored passed skipped errored }
       usage { calls inputTokens outputTokens cost }
+      targetUsage { calls inputTokens outputTokens cost }
+      judgeUsage { calls inputTokens outputTokens cost }
       userUsage { calls inputTokens outputTokens cost }
       latency { p50 p95 }
     }

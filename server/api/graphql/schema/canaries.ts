@@ -5,6 +5,7 @@ import type { Canary as CanaryRow, Candidate as CandidateRow } from "../../../pl
 import { inBatches } from "../batch.ts";
 import { builder, enumType, type ObjectType } from "../builder.ts";
 import { connectionType, pageOf } from "../connection.ts";
+import { FailOn } from "./fail-on.ts";
 import { Suite } from "./suites.ts";
 import { Target } from "./targets.ts";
 
@@ -66,6 +67,7 @@ const Canary: ObjectType<CanaryRow> = builder.prismaObject("Canary", {
       description: "The candidate's pass rate, in percent. Null unless both runs finished.",
     }),
     passThreshold: t.exposeFloat("passThreshold", { description: "The suite's threshold when it started." }),
+    failOn: t.expose("failOn", { type: FailOn, description: "Which falls the suite blocked when it started." }),
     maxRegression: t.exposeFloat("maxRegression", { description: "The drop that the suite allowed when it started." }),
     createdAt: t.expose("createdAt", { type: "DateTime", description: "When it started." }),
     decidedAt: t.expose("decidedAt", { type: "DateTime", nullable: true, description: "When it got its verdict." }),

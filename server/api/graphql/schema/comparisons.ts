@@ -10,11 +10,14 @@ import {
   LEFT_OUT,
   listComparedCases,
 } from "../../../domain/results/comparisons/pairs.ts";
+import { isSnapshot, outlineOf } from "../../../domain/results/comparisons/snapshot.ts";
+import { Refusal } from "../../../platform/core/errors.ts";
 import { inBatches } from "../batch.ts";
 import { builder, enumType, type ObjectType } from "../builder.ts";
 import { countedConnectionType, pageOf } from "../connection.ts";
 import { CaseRun } from "./case-runs.ts";
 import { Run } from "./runs.ts";
+import { RunOutline } from "./snapshots.ts";
 import { caseRunsById, Estimate } from "./summaries.ts";
 
 const ComparisonVerdict = enumType("ComparisonVerdict", "What a comparison shows, at p < 0.05.", {
@@ -25,7 +28,7 @@ const ComparisonVerdict = enumType("ComparisonVerdict", "What a comparison shows
 });
 
 const CaseChange = enumType<CaseChangeValue>("CaseChange", "How a case fared from the baseline to the candidate.", {
-  BROKEN: "It passed less often. An error counts as not passed.",
+  BROKEN: "It passed less often, even had the candidate's errored and cancelled trials passed.",
   FIXED: "It passed more often, even had the baseline's errored trials passed.",
   UNCLEAR: "It is neither broken nor fixed, but a trial errored or was cancelled.",
   UNCHANGED: "It passed as often.",
@@ -76,7 +79,7 @@ const ComparedCase = builder.objectRef<ComparedCaseValue>("ComparedCase").implem
     change: t.expose("change", { type: CaseChange, description: "How it fared." }),
     baseline: t.field({
       type: [CaseRun],
-      description: "Its trials in the baseline.",
+      description: "Its trials in the baseline. Empty when that is a snapshot.",
       resolve: ({ baselineIds }, _, context) => caseRunsById(context, baselineIds),
     }),
     candidate: t.field({
@@ -116,7 +119,19 @@ export const RunComparison: ObjectType<Comparison> = builder.objectRef<Compariso
         }),
       });
     return {
-      baseline: t.expose("baseline", { type: Run, description: "The run to compare against." }),
+      baseline: t.field({
+        type: Run,
+        description: "The run to compare against. It is an error to ask for this when the baseline is a snapshot.",
+        resolve: ({ baseline }) => {
+          if (!isSnapshot(baseline)) return baseline;
+          throw new Refusal("BAD_USER_INPUT", "The baseline is a snapshot, not a stored run. Ask for baselineOutline.");
+        },
+      }),
+      baselineOutline: t.field({
+        type: RunOutline,
+        description: "Which run the baseline is, whether it is stored or a snapshot.",
+        resolve: ({ baseline }) => outlineOf(baseline),
+      }),
       candidate: t.expose("candidate", { type: Run, description: "The run in question." }),
       verdict: t.expose("verdict", { type: ComparisonVerdict, description: "What it shows, allowing for errors." }),
       baselinePassRate: figure("baselinePassRate", "The baseline's pass rate, in percent."),
@@ -125,13 +140,13 @@ export const RunComparison: ObjectType<Comparison> = builder.objectRef<Compariso
         type: Estimate,
         nullable: true,
         description:
-          "Candidate minus baseline, in percentage points. An errored case run counts as not passed, but the interval reaches down to where the baseline's had all passed.",
+          "Candidate minus baseline, in percentage points. An errored case run counts as not passed, but the interval allows for either side's having passed.",
       }),
       worstCaseChange: figure("worstCaseChange", "The change had the baseline's errored case runs passed."),
       bestCaseChange: figure("bestCaseChange", "The change had the candidate's errored case runs passed."),
       pValue: t.exposeFloat("pValue", {
         description:
-          "Two-sided: McNemar's exact test, and with trials the paired permutation test on the cases' rates.",
+          "Two-sided: McNemar's exact test, and with trials the paired permutation test on the cases' rates. It holds however the errored and cancelled case runs would have gone.",
       }),
       pairedCount: t.exposeInt("pairedCount", { description: "How many cases are in both runs, unedited." }),
       brokenCount: count(["BROKEN"], "How many cases passed less often."),

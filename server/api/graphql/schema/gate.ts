@@ -2,6 +2,7 @@ import type { GateVerdict as GateVerdictValue } from "../../../domain/gates/gate
 import { type Gate as GateValue, gateOf } from "../../../domain/gates/gate/gate.ts";
 import { builder, type EnumType, enumType } from "../builder.ts";
 import { RunComparison } from "./comparisons.ts";
+import { FailOn } from "./fail-on.ts";
 import { Run } from "./runs.ts";
 
 export const GateVerdict: EnumType<GateVerdictValue> = enumType("GateVerdict", "Whether a run lets a change through.", {
@@ -33,6 +34,12 @@ const GateInput = builder.inputType("GateInput", {
       type: "JSON",
       description: "Compare with the newest earlier run of the same name and cases that has all these labels.",
     }),
+    baselineSnapshot: t.field({
+      type: "JSON",
+      description: "Compare with a `Run.snapshot`, from this or any other server.",
+    }),
+    passThreshold: t.float({ description: "The pass rate to reach, in percent, in place of the run's own." }),
+    failOn: t.field({ type: FailOn, description: "Which falls count. The default is `DROP`." }),
     maxRegression: t.float({ description: "How many percentage points the pass rate may fall. The default is 0." }),
     strict: t.boolean({ description: "Whether a warning makes a pass inconclusive." }),
   }),

@@ -9,6 +9,7 @@ import {
   updateSuite,
 } from "../../../domain/catalog/suites/write.ts";
 import { builder, type Types } from "../builder.ts";
+import { FailOn } from "./fail-on.ts";
 import { MetricChoiceInput } from "./metrics.ts";
 import { RubricType, Suite } from "./suites.ts";
 
@@ -25,6 +26,7 @@ const suiteFields = (required: boolean) => (t: InputFieldBuilder<Types, "InputOb
   scheduleEnabled: t.boolean({ description: ABOUT_SUITE.scheduleEnabled }),
   scheduleIntervalMinutes: t.int({ description: ABOUT_SUITE.scheduleIntervalMinutes }),
   canaryEnabled: t.boolean({ description: ABOUT_SUITE.canaryEnabled }),
+  canaryFailOn: t.field({ type: FailOn, description: ABOUT_SUITE.canaryFailOn }),
   canaryMaxRegression: t.float({ description: ABOUT_SUITE.canaryMaxRegression }),
 });
 

@@ -15,6 +15,7 @@ import { byId, inBatches } from "../batch.ts";
 import { builder, type Context, type EnumType, enumType, type ObjectType } from "../builder.ts";
 import { connectionType, pageOf } from "../connection.ts";
 import { ownsCases, TestCase } from "./cases.ts";
+import { FailOn } from "./fail-on.ts";
 import { MetricChoice } from "./metrics.ts";
 import { Run, RunConnection, RunStatus } from "./runs.ts";
 import { Target } from "./targets.ts";
@@ -118,6 +119,7 @@ export const Suite: ObjectType<SuiteRow> = builder.prismaObject("Suite", {
       resolve: (suite, _, context) => nextScheduledAt(context, suite),
     }),
     canaryEnabled: t.exposeBoolean("canaryEnabled", { description: ABOUT_SUITE.canaryEnabled }),
+    canaryFailOn: t.expose("canaryFailOn", { type: FailOn, description: ABOUT_SUITE.canaryFailOn }),
     canaryMaxRegression: t.exposeFloat("canaryMaxRegression", { description: ABOUT_SUITE.canaryMaxRegression }),
     evidence: t.field({
       type: SuiteEvidence,

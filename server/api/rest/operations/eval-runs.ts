@@ -110,7 +110,13 @@ export const EVAL_RUN_OPERATIONS: Performable[] = [
       const { baseline_id: baselineId, baseline_label: label, max_regression: maxRegression } = input;
       const strict = String(input.strict) === "true";
       const baselineLabels = label && Object.fromEntries([label.split(/=(.*)/s)]);
-      return presentGate(await gateOf(caller, subject, { baselineId, baselineLabels, maxRegression, strict }));
+      const policy = {
+        maxRegression,
+        strict,
+        failOn: input.fail_on?.toUpperCase(),
+        passThreshold: input.pass_threshold,
+      };
+      return presentGate(await gateOf(caller, subject, { baselineId, baselineLabels, ...policy }));
     },
   }),
   operation({

@@ -11,6 +11,7 @@ import type { Suite } from "../../../platform/db/client.ts";
 import { component, time, uuid } from "../conventions/components.ts";
 import { conceptFields, lowerCase, upperCase } from "../conventions/field-names.ts";
 import type { Call } from "../conventions/operation.ts";
+import { failOn } from "./gate.ts";
 import { metricsBody, metricsJson, presentMetrics } from "./metric-choices.ts";
 
 function field<Key extends keyof SuiteFields>(key: Key): (typeof suiteInput.shape)[Key] {
@@ -30,6 +31,7 @@ export const evalSuiteBody = z.object({
   schedule_interval_minutes: field("scheduleIntervalMinutes"),
   canary_enabled: field("canaryEnabled"),
   canary_max_regression: field("canaryMaxRegression"),
+  canary_fail_on: failOn.nullish().describe(ABOUT_SUITE.canaryFailOn),
   trials: field("trials"),
   model_id: field("judgeModelId"),
   ...metricsBody,
@@ -70,6 +72,7 @@ export const evalSuite = component(
     schedule_enabled: z.boolean().describe(ABOUT_SUITE.scheduleEnabled),
     schedule_interval_minutes: z.int().describe(ABOUT_SUITE.scheduleIntervalMinutes),
     canary_enabled: z.boolean().describe(ABOUT_SUITE.canaryEnabled),
+    canary_fail_on: failOn.describe(ABOUT_SUITE.canaryFailOn),
     canary_max_regression: z.number().describe(ABOUT_SUITE.canaryMaxRegression),
     trials: z.int().describe(ABOUT_SUITE.trials),
     model_id: uuid.nullable().describe(ABOUT_SUITE.judgeModelId),
@@ -80,8 +83,12 @@ export const evalSuite = component(
 export type EvalSuite = z.output<typeof evalSuite>;
 
 /** A body as the concept takes it. */
-export function suiteFields(body: Pick<z.input<typeof evalSuiteBody>, "rubric_type">): object {
-  return conceptFields({ ...body, rubric_type: body.rubric_type && upperCase(body.rubric_type) });
+export function suiteFields(body: Pick<z.input<typeof evalSuiteBody>, "rubric_type" | "canary_fail_on">): object {
+  return conceptFields({
+    ...body,
+    rubric_type: body.rubric_type && upperCase(body.rubric_type),
+    canary_fail_on: body.canary_fail_on && upperCase(body.canary_fail_on),
+  });
 }
 
 export async function presentSuite(call: Call, suite: Suite): Promise<EvalSuite> {
@@ -110,6 +117,7 @@ export async function presentSuites({ caller, defaultLimit }: Call, suites: Suit
     schedule_interval_minutes: suite.scheduleIntervalMinutes,
     last_scheduled_at: suite.lastScheduledAt?.toISOString() ?? null,
     canary_enabled: suite.canaryEnabled,
+    canary_fail_on: lowerCase(suite.canaryFailOn),
     canary_max_regression: suite.canaryMaxRegression,
     trials: suite.trials,
     model_id: suite.judgeModelId,

@@ -4,6 +4,8 @@ import { id } from "../../../platform/core/input.ts";
 import { component, uuid } from "../conventions/components.ts";
 import { lowerCase } from "../conventions/field-names.ts";
 
+export const failOn = z.enum(["drop", "significant"]);
+
 export const gateQuery = {
   baseline_id: id.optional().describe("The run to compare with."),
   baseline_label: z
@@ -12,6 +14,8 @@ export const gateQuery = {
     .optional()
     .describe("NAME=VALUE: compare with the newest earlier run that has it."),
   max_regression: z.number().min(0).max(100).optional().describe("How many points the pass rate may fall."),
+  fail_on: failOn.optional().describe("`significant` excuses a fall that could be chance."),
+  pass_threshold: z.number().min(0).max(100).optional().describe("In place of the run's own, in percent."),
   strict: z
     .union([z.boolean(), z.enum(["true", "false"])])
     .optional()

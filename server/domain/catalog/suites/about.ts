@@ -14,6 +14,8 @@ export const ABOUT_SUITE: Record<keyof SuiteFields, string> = {
   scheduleEnabled: "Whether it runs by itself at intervals.",
   scheduleIntervalMinutes: "The minutes from one scheduled run to the next. The default is 1440, a day.",
   canaryEnabled: "Whether a new version of its target has to pass it before going live.",
+  canaryFailOn:
+    "Whether any fall beyond the limit blocks a new version, which is the default, or only a significant one.",
   canaryMaxRegression:
     "The percentage points by which a new version's pass rate may fall below the live one's. The default is 5.",
 };

@@ -26,6 +26,7 @@ export const suiteInput = z.strictObject({
   scheduleEnabled: withDefault(z.boolean(), false),
   scheduleIntervalMinutes: withDefault(z.int().min(1).max(MINUTES_IN_TEN_YEARS), 1440),
   canaryEnabled: withDefault(z.boolean(), false),
+  canaryFailOn: withDefault(z.enum(["DROP", "SIGNIFICANT"]), "DROP"),
   canaryMaxRegression: withDefault(percent, 5),
 });
 

@@ -21,7 +21,12 @@ export async function resultOf(db: Db, canary: Canary): Promise<CanaryResult | n
   if (baseline.status === "RUNNING" || !summary) return null;
 
   const comparison = await compareFinished(db, { baseline, candidate, blamesBaseline: true });
-  const policy = { passThreshold: canary.passThreshold, maxRegression: canary.maxRegression, strict: false };
+  const policy = {
+    passThreshold: canary.passThreshold,
+    maxRegression: canary.maxRegression,
+    failOn: canary.failOn,
+    strict: false,
+  };
   const baselinePassRate = (baseline.passed * 100) / baseline.total;
   return {
     ...canaryVerdict(factsOf(candidate, summary, comparison), policy, baselinePassRate),

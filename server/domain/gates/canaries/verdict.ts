@@ -1,6 +1,6 @@
 import { percent } from "../../../engine/statistics/estimate.ts";
 import type { CanaryStatus } from "../../../platform/db/client.ts";
-import { decideGate, type GateFacts, type GatePolicy } from "../gate/decide.ts";
+import { decideGate, type GateFacts, type GatePolicy, whatCouldBeMissed } from "../gate/decide.ts";
 
 export interface CanaryVerdict {
   status: Extract<CanaryStatus, "PASSED" | "REGRESSED" | "INCONCLUSIVE">;
@@ -12,8 +12,11 @@ export function canaryVerdict(facts: GateFacts, policy: GatePolicy, livePassRate
   const [before, after] = [livePassRate, (facts.passed * 100) / facts.total].map(percent);
   const { verdict, reason } = decideGate(facts, policy);
   switch (verdict) {
-    case "PASSED":
-      return { status: "PASSED", reason: `The pass rate is ${after}, against ${before} for the live version.` };
+    case "PASSED": {
+      const rates = `The pass rate is ${after}, against ${before} for the live version.`;
+      const change = policy.failOn === "SIGNIFICANT" && facts.baseline;
+      return { status: "PASSED", reason: change && "seen" in change ? `${rates} ${whatCouldBeMissed(change)}` : rates };
+    }
     case "REGRESSED": {
       const fell = `The pass rate fell from ${before} to ${after}, by more than the ${policy.maxRegression} points allowed.`;
       return { status: "REGRESSED", reason: fell };

@@ -1,22 +1,22 @@
-import { isDeepStrictEqual } from "node:util";
 import type { Db, Run } from "../../../platform/db/client.ts";
 import { type Comparison, compareFinished } from "../../results/comparisons/compare.ts";
 import { hasTooFewPairs } from "../../results/comparisons/regression.ts";
-import { isNarrowed, planOf } from "../../results/runs/plan.ts";
+import { type Baseline, isSnapshot, outlineOf } from "../../results/comparisons/snapshot.ts";
+import { planOf } from "../../results/runs/plan.ts";
 import { withLabels } from "../../results/runs/runs.ts";
 
 const RUNS_PER_LOOK = 20;
 
 /** Why a run cannot be another's baseline, or null if it can. */
-export function unfitAsBaseline(baseline: Run, run: Run): string | null {
+export function unfitAsBaseline(baseline: Baseline, run: Run): string | null {
   if (baseline.id === run.id) return "A run cannot be its own baseline.";
-  if (baseline.status === "RUNNING") return "The baseline has not finished.";
-  const [before, after] = [planOf(baseline), planOf(run)];
-  if (before.variant !== null) return "The baseline is a variant in an experiment, which no gate can rest on.";
-  if (before.rescoring?.metrics && !isDeepStrictEqual(before.rescoring, after.rescoring)) {
+  if (!isSnapshot(baseline) && baseline.status === "RUNNING") return "The baseline has not finished.";
+  const [before, after] = [outlineOf(baseline), outlineOf(run)];
+  if (before.isVariant) return "The baseline is a variant in an experiment, which no gate can rest on.";
+  if (before.rescoring && before.rescoring !== after.rescoring) {
     return "The baseline was scored again by other metrics, so its pass rate means something else.";
   }
-  if (isNarrowed(baseline) && !(isNarrowed(run) && isDeepStrictEqual(before.selection, after.selection))) {
+  if (before.narrowing && before.narrowing !== after.narrowing) {
     return "The baseline ran only some of the cases.";
   }
   return null;
@@ -41,14 +41,14 @@ export async function compareWithNewest(db: Db, run: Run, labels: Record<string,
     });
     for (const baseline of earlier.filter((each) => !unfitAsBaseline(each, run))) {
       const comparison = await compareFinished(db, { baseline, candidate: run });
-      if (!looksNarrowed(comparison)) return comparison;
+      if (!looksNarrowed(baseline, comparison)) return comparison;
     }
     if (earlier.length < RUNS_PER_LOOK) return null;
   }
 }
 
 /** Release 1.0 did not record a run's tags, so a run of its with only a few of today's cases is taken to have had some. */
-function looksNarrowed({ baseline, counts, change }: Comparison): boolean {
+function looksNarrowed(baseline: Run, { counts, change }: Comparison): boolean {
   return (
     !planOf(baseline).selection &&
     !counts.EDITED &&

@@ -1,9 +1,11 @@
 import { counted, rounded } from "../../../platform/core/words.ts";
-import type { Run } from "../../../platform/db/client.ts";
+import type { FailOn, Run } from "../../../platform/db/client.ts";
 import {
   type Change,
   dropBeyond,
   hasTooFewPairs,
+  isSignificantDrop,
+  pValueDespiteOpen,
   type RegressionVerdict,
   regressionVerdict,
 } from "../../results/comparisons/regression.ts";
@@ -16,6 +18,7 @@ export interface GatePolicy {
   passThreshold: number;
   /** In percentage points. */
   maxRegression: number;
+  failOn: FailOn;
   /** Whether a warning keeps a run from passing. */
   strict: boolean;
 }
@@ -72,17 +75,38 @@ function onItsOwn(facts: GateFacts, { passThreshold }: GatePolicy): Decision {
   }
 }
 
-function againstBaseline(change: Change, { maxRegression }: GatePolicy): Decision<RegressionVerdict> {
-  const { seen, worst, pairedCount, caseCount } = change;
-  const verdict = regressionVerdict(change, dropBeyond(maxRegression));
+function againstBaseline(change: Change, { maxRegression, failOn }: GatePolicy): Decision<RegressionVerdict> {
+  const { seen, worst, collapse, pairedCount, caseCount } = change;
+  const isBeyondLimit = dropBeyond(maxRegression);
+  const excusesChance = failOn === "SIGNIFICANT";
+  const verdict = regressionVerdict(
+    change,
+    (each) => isBeyondLimit(each) && (!excusesChance || isSignificantDrop(each)),
+  );
+  if (excusesChance && verdict === "PASSED" && isBeyondLimit(worst) && !isSignificantDrop(collapse)) {
+    const reason = `The pass rate may have fallen ${rounded(-worst.value)} points, and these cases are too few for any fall to be significant. Add cases.`;
+    return { verdict: "INCONCLUSIVE", reason };
+  }
   const limit = `the limit is ${maxRegression}`;
   const fell = `The pass rate fell ${rounded(-seen.value)} points from the baseline, and ${limit}.`;
   const reasons = {
-    REGRESSED: fell,
+    REGRESSED: excusesChance ? `${fell} That is unlikely to be chance.` : fell,
     INCONCLUSIVE: hasTooFewPairs(change)
       ? `Only ${pairedCount} of ${counted(caseCount, "case")} could be compared with the baseline, and half must be.`
       : `Errors could be hiding a fall of ${rounded(-worst.value)} points, and ${limit}.`,
     PASSED: seen.value < 0 ? fell : "The pass rate did not fall from the baseline.",
   };
-  return { verdict, reason: reasons[verdict] };
+  const caveat = excusesChance && verdict === "PASSED" ? ` ${whatCouldBeMissed(change)}` : "";
+  return { verdict, reason: reasons[verdict] + caveat };
+}
+
+/** What a pass leaves open when only a significant fall would have failed. */
+export function whatCouldBeMissed(change: Change): string {
+  const { seen, lowest, pairedCount } = change;
+  const isChance = seen.value < 0 && !isSignificantDrop({ value: seen.value, pValue: pValueDespiteOpen(change) });
+  const missed =
+    lowest < 0
+      ? `With ${counted(pairedCount, "case")}, a true fall of up to ${rounded(-lowest)} points could have been missed.`
+      : "The 95% interval rules out a true fall.";
+  return isChance ? `The fall could be chance. ${missed}` : missed;
 }

@@ -4,6 +4,7 @@ import { parse, withDefault } from "../../../platform/core/input.ts";
 import type { Run } from "../../../platform/db/client.ts";
 import { type Comparison, compareFinished } from "../../results/comparisons/compare.ts";
 import { compareMetrics } from "../../results/comparisons/metrics.ts";
+import { type Baseline, snapshotInput } from "../../results/comparisons/snapshot.ts";
 import { planOf } from "../../results/runs/plan.ts";
 import { runWarnings } from "../../results/runs/run-warnings.ts";
 import { findRun } from "../../results/runs/runs.ts";
@@ -16,6 +17,9 @@ import { type Decision, decideGate, type GateFacts } from "./decide.ts";
 const gateInput = z.strictObject({
   baselineId: withDefault(z.string().nullable(), null),
   baselineLabels: withDefault(labelsInput.nullable(), null),
+  baselineSnapshot: withDefault(snapshotInput.nullable(), null),
+  passThreshold: withDefault(z.number().min(0).max(100).nullable(), null),
+  failOn: withDefault(z.enum(["DROP", "SIGNIFICANT"]), "DROP"),
   maxRegression: withDefault(z.number().min(0).max(100).nullable(), null),
   strict: withDefault(z.boolean(), false),
 });
@@ -28,19 +32,27 @@ export interface Gate extends Decision {
 /** Holds a finished run against its own threshold and, if one is asked for, against a baseline. */
 export async function gateOf(caller: Caller, run: Run, input: unknown): Promise<Gate> {
   requireScope(caller, "run:read");
-  const { baselineId, baselineLabels, maxRegression, strict } = parse(gateInput, input);
-  if (baselineId !== null && baselineLabels) throw invalidField("baselineId", "Give this or baselineLabels, not both.");
-  if (maxRegression !== null && baselineId === null && !baselineLabels) {
-    throw invalidField("maxRegression", "Needs a baseline to measure from.");
+  const asked = parse(gateInput, input);
+  const { maxRegression, failOn, strict } = asked;
+  const baselines = [asked.baselineId, asked.baselineLabels, asked.baselineSnapshot].filter((given) => given !== null);
+  if (baselines.length > 1)
+    throw invalidField("baselineId", "Give only one of this, baselineLabels and baselineSnapshot.");
+  if (baselines.length === 0 && (maxRegression !== null || failOn === "SIGNIFICANT")) {
+    throw invalidField(maxRegression === null ? "failOn" : "maxRegression", "Needs a baseline to measure from.");
   }
   const summary = storedSummary(run);
   if (!summary) throw new Refusal("CONFLICT", "This run has not finished. Wait for it, or cancel it.");
 
-  const found = run.status === "CANCELLED" ? null : await findBaseline(caller, run, baselineId, baselineLabels);
+  const found = run.status === "CANCELLED" ? null : await findBaseline(caller, run, asked);
   const comparison = found && "unusable" in found ? null : found;
   const ofComparison = strict && comparison ? (await compareMetrics(caller, comparison)).warnings : [];
   const warningCount = (await runWarnings(caller.db, run)).length + ofComparison.length;
-  const policy = { passThreshold: planOf(run).passThreshold, maxRegression: maxRegression ?? 0, strict };
+  const policy = {
+    passThreshold: asked.passThreshold ?? planOf(run).passThreshold,
+    maxRegression: maxRegression ?? 0,
+    failOn,
+    strict,
+  };
   return { ...decideGate({ ...factsOf(run, summary, found), warningCount }, policy), comparison };
 }
 
@@ -55,18 +67,20 @@ export function factsOf({ total, passed, errored, cancelled }: Run, { mustPass }
 async function findBaseline(
   caller: Caller,
   run: Run,
-  id: string | null,
-  labels: Record<string, string> | null,
+  { baselineId: id, baselineLabels: labels, baselineSnapshot: snapshot }: z.output<typeof gateInput>,
 ): Promise<Found> {
   if (labels) {
     return (await compareWithNewest(caller.db, run, labels)) ?? { unusable: "No baseline was found to compare with." };
   }
-  if (id === null) return null;
+  if (id === null) return snapshot && compareIfFit(caller, snapshot, run);
   const baseline = await findRun(caller, id).catch((error) => {
     if (error instanceof Refusal && error.code === "NOT_FOUND") return null;
     throw error;
   });
-  if (!baseline) return { unusable: "No baseline was found to compare with." };
+  return baseline ? compareIfFit(caller, baseline, run) : { unusable: "No baseline was found to compare with." };
+}
+
+async function compareIfFit({ db }: Caller, baseline: Baseline, run: Run): Promise<Found> {
   const unusable = unfitAsBaseline(baseline, run);
-  return unusable ? { unusable } : compareFinished(caller.db, { baseline, candidate: run });
+  return unusable ? { unusable } : compareFinished(db, { baseline, candidate: run });
 }

@@ -2,12 +2,19 @@ import { type Estimate, inPercent, sum } from "../../../engine/statistics/estima
 import { type PairTally, pairedChange, type Sides } from "../../../engine/statistics/paired.ts";
 import { pairedPValue } from "../../../engine/statistics/significance.ts";
 import { Refusal } from "../../../platform/core/errors.ts";
-import type { Db, Run } from "../../../platform/db/client.ts";
+import type { Db } from "../../../platform/db/client.ts";
 import { type Caller, requireScope } from "../../workspaces/caller.ts";
 import { isNarrowed } from "../runs/plan.ts";
 import { findRun } from "../runs/runs.ts";
 import { type CaseChange, groupPairs, LEFT_OUT, type PairGroup, type RunPair } from "./pairs.ts";
-import { type Change, isSignificantDrop, isSignificantRise, regressionVerdict } from "./regression.ts";
+import {
+  type Change,
+  isSignificantDrop,
+  isSignificantRise,
+  pValueDespiteOpen,
+  regressionVerdict,
+} from "./regression.ts";
+import type { Baseline } from "./snapshot.ts";
 
 export type ComparisonVerdict = "REGRESSED" | "IMPROVED" | "NO_CLEAR_CHANGE" | "INCONCLUSIVE";
 
@@ -16,7 +23,7 @@ export interface Comparison extends RunPair {
   verdict: ComparisonVerdict;
   baselinePassRate: number | null;
   candidatePassRate: number | null;
-  /** An errored case run counts as not passed, but the interval reaches down to where the baseline's had all passed. */
+  /** An errored case run counts as not passed, but the interval allows for either side's having passed. */
   passRateChange: Estimate | null;
   /** Had the baseline's errored case runs passed, and the candidate's failed. */
   worstCaseChange: number | null;
@@ -52,22 +59,33 @@ export async function compareFinished(db: Db, runs: RunPair): Promise<Comparison
   const trials = { baseline: baseline.trials, candidate: candidate.trials };
   const rateOf = (side: keyof Sides) =>
     (100 * sum(paired, (group) => group.cases * group[side][0])) / (pairedCount * trials[side]);
-  const supposing = (errorsPassIn: keyof Sides | null) => {
-    const tallies = talliesOf(paired, errorsPassIn);
-    return { ...inPercent(pairedChange(tallies, trials)), pValue: pairedPValue(tallies, trials) };
-  };
+  const changeOf = (tallies: PairTally[]) => ({
+    ...inPercent(pairedChange(tallies, trials)),
+    pValue: pairedPValue(tallies, trials),
+  });
+  const supposing = (errorsPassIn: keyof Sides | null) => changeOf(talliesOf(paired, errorsPassIn));
   const [seen, worst, best] = [supposing(null), supposing("baseline"), supposing("candidate")];
-  const change = { seen, worst, best, pairedCount, caseCount: casesToSpeakFor(runs) };
+  const lowest = Math.min(seen.low, worst.low);
+  const allFailed = talliesOf(paired, "baseline").map((tally) => ({ ...tally, candidate: 0 }));
+  const change = {
+    seen,
+    worst,
+    best,
+    lowest,
+    collapse: changeOf(allFailed),
+    pairedCount,
+    caseCount: casesToSpeakFor(runs),
+  };
   const anyDecided = paired.some((pair) => pair.baseline[1] < trials.baseline && pair.candidate[1] < trials.candidate);
   return {
     ...known,
     verdict: anyDecided ? comparisonVerdict(change) : "INCONCLUSIVE",
     baselinePassRate: rateOf("baseline"),
     candidatePassRate: rateOf("candidate"),
-    passRateChange: { value: seen.value, low: Math.min(seen.low, worst.low), high: seen.high },
+    passRateChange: { value: seen.value, low: lowest, high: Math.max(seen.high, best.high) },
     worstCaseChange: worst.value,
     bestCaseChange: best.value,
-    pValue: seen.pValue,
+    pValue: pValueDespiteOpen(change),
     change,
   };
 }
@@ -85,7 +103,7 @@ const NOTHING_PAIRED = {
 
 /** The baseline's count too, unless the candidate was asked for only some: deleting the hard cases is no pass. */
 function casesToSpeakFor({ baseline, candidate }: RunPair): number {
-  const casesOf = ({ total, trials }: Run) => total / trials;
+  const casesOf = ({ total, trials }: Baseline) => total / trials;
   return Math.max(casesOf(candidate), isNarrowed(candidate) ? 0 : casesOf(baseline));
 }
 

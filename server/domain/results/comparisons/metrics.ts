@@ -1,11 +1,9 @@
 import type { Estimate } from "../../../engine/statistics/estimate.ts";
 import { scoreChange } from "../../../engine/statistics/score-change.ts";
-import { fingerprint } from "../../../platform/core/json.ts";
-import { Prisma, type Run } from "../../../platform/db/client.ts";
-import { modelFingerprint } from "../../models/pin.ts";
+import { Prisma } from "../../../platform/db/client.ts";
 import { type Caller, requireScope } from "../../workspaces/caller.ts";
-import { planOf } from "../runs/plan.ts";
 import { bothSides, type RunPair } from "./pairs.ts";
+import { outlineOf } from "./snapshot.ts";
 
 /** One metric over the cases that it scored in both runs. The means are null when there are none. */
 export interface MetricChange {
@@ -46,7 +44,7 @@ export async function compareMetrics(caller: Caller, runs: RunPair): Promise<Met
   const differs = (value: Prisma.Sql) =>
     Prisma.sql`min(${value}) filter (where in_baseline) <> min(${value}) filter (where in_candidate)`;
   const judge = Prisma.sql`"judgeModel" || coalesce(nullif(judge_fingerprint, ''),
-    case when in_baseline then ${defaultJudgeOf(runs.baseline)} else ${defaultJudgeOf(runs.candidate)} end)`;
+    case when in_baseline then ${outlineOf(runs.baseline).defaultJudge} else ${outlineOf(runs.candidate).defaultJudge} end)`;
   // Grouping by the fingerprint too keeps the two sides of an edited case apart.
   const rows = await caller.db.$queryRaw<MetricRow[]>`
     select metric, label, step, count(after - before)::int as "pairedCount", count(*) filter (where errored)::int as "erroredCount",
@@ -67,11 +65,6 @@ export async function compareMetrics(caller: Caller, runs: RunPair): Promise<Met
   return { metrics: rows.map(changeOf), warnings: warningsOf(runs, rows) };
 }
 
-function defaultJudgeOf(run: Run): string {
-  const { defaultJudge } = planOf(run);
-  return defaultJudge ? modelFingerprint(defaultJudge) : "";
-}
-
 function changeOf({ difference, deviation, largest, judgeChanged, versionChanged, ...row }: MetricRow): MetricChange {
   if (difference === null) return { ...row, change: null };
   return { ...row, change: scoreChange({ mean: difference, deviation, largest, cases: row.pairedCount }) };
@@ -90,15 +83,10 @@ function warningsOf({ baseline, candidate }: RunPair, rows: MetricRow[]): Compar
     const message = `The two runs used different versions of ${metric}. ${advice}`;
     warnings.push({ code: "METRIC_VERSION_CHANGED", metric, message });
   }
-  if (gradingOf(baseline) !== gradingOf(candidate)) {
+  if (outlineOf(baseline).grading !== outlineOf(candidate).grading) {
     const message =
       "The two runs differ in their rubric type, or in the metrics, thresholds or options set for all cases.";
     warnings.push({ code: "GRADING_CHANGED", metric: null, message });
   }
   return warnings;
-}
-
-function gradingOf(run: Run): string {
-  const { grading, rescoring } = planOf(run);
-  return fingerprint(rescoring?.metrics ?? grading);
 }

@@ -2,9 +2,10 @@ import { type Db, Prisma, type Run } from "../../../platform/db/client.ts";
 import { type Page, pagedSql } from "../../../platform/db/page.ts";
 import { type Caller, requireScope } from "../../workspaces/caller.ts";
 import { IS_OPEN, IS_OPEN_UNLESS_OWN_FAULT } from "./open.ts";
+import { type Baseline, isSnapshot } from "./snapshot.ts";
 
 export interface RunPair {
-  baseline: Run;
+  baseline: Baseline;
   candidate: Run;
   /** Whether the baseline's own faults are plain misses. A canary needs that, so that a broken version can be replaced. */
   blamesBaseline?: boolean;
@@ -25,7 +26,7 @@ export interface PairGroup {
 }
 
 export interface ComparedCase {
-  /** Of its first case run in the older run that has it. */
+  /** Of its first case run in the older run that has it. A snapshot's have none, so there it is made from the key. */
   id: string;
   key: string;
   name: string;
@@ -39,25 +40,27 @@ export interface ComparedCase {
  * planner that has not yet seen a new run's size could make quadratic.
  */
 export function bothSides({ baseline, candidate }: RunPair): Prisma.Sql {
+  const baselineRows = isSnapshot(baseline)
+    ? Prisma.sql`json_populate_recordset(null::case_runs, ${JSON.stringify(baseline.caseRuns)}::json)`
+    : Prisma.sql`case_runs where run_id = ${baseline.id}::uuid`;
   return Prisma.sql`(
-    select true as in_baseline, false as in_candidate, * from case_runs where run_id = ${baseline.id}::uuid
+    select true as in_baseline, false as in_candidate, * from ${baselineRows}
     union all select false, true, * from case_runs where run_id = ${candidate.id}::uuid
   ) as case_run`;
 }
 
 /** A row for each case of either run, with how it changed and any other aggregates in `columns`, each with its comma. */
 function pairsOf(runs: RunPair, columns = Prisma.empty): Prisma.Sql {
-  const after = Prisma.sql`candidate[1] * ${runs.baseline.trials}::int`;
+  const after = (passes: Prisma.Sql) => Prisma.sql`(${passes}) * ${runs.baseline.trials}::int`;
   const before = (passes: Prisma.Sql) => Prisma.sql`(${passes}) * ${runs.candidate.trials}::int`;
-  const baselinePasses = Prisma.sql`baseline[1]`;
   const openInBaseline = runs.blamesBaseline ? IS_OPEN_UNLESS_OWN_FAULT : IS_OPEN;
   return Prisma.sql`(
     select *, case
         when candidate_case is null then 'ONLY_IN_BASELINE'
         when baseline_case is null then 'ONLY_IN_CANDIDATE'
         when baseline_case <> candidate_case then 'EDITED'
-        when ${after} < ${before(baselinePasses)} then 'BROKEN'
-        when ${after} > ${before(Prisma.sql`baseline[1] + baseline[2]`)} then 'FIXED'
+        when ${after(Prisma.sql`candidate[1] + candidate[2]`)} < ${before(Prisma.sql`baseline[1]`)} then 'BROKEN'
+        when ${after(Prisma.sql`candidate[1]`)} > ${before(Prisma.sql`baseline[1] + baseline[2]`)} then 'FIXED'
         when baseline[2] + candidate[2] > 0 then 'UNCLEAR'
         else 'UNCHANGED'
       end as change
@@ -91,9 +94,9 @@ export async function listComparedCases(
 ): Promise<ComparedCase[]> {
   requireScope(caller, "run:read");
   const columns = Prisma.sql`
-    min(id::text collate "C")::uuid as id,
+    coalesce(min(id::text collate "C"), md5(key))::uuid as id,
     coalesce(min(name) filter (where in_candidate), min(name)) as name,
-    coalesce(array_agg(id::text order by id) filter (where in_baseline), '{}') as "baselineIds",
+    coalesce(array_agg(id::text order by id) filter (where in_baseline and id is not null), '{}') as "baselineIds",
     coalesce(array_agg(id::text order by id) filter (where in_candidate), '{}') as "candidateIds",`;
   return caller.db.$queryRaw`
     select * from (

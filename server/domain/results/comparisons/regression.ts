@@ -14,6 +14,10 @@ export interface Change {
   worst: SupposedChange;
   /** The other way round. */
   best: SupposedChange;
+  /** The lower end of the change's 95% interval, which allows for the open case runs. */
+  lowest: number;
+  /** Had the candidate failed everything. If even that could be chance, no fall can be told from it. */
+  collapse: SupposedChange;
   pairedCount: number;
   /** How many cases the comparison has to speak for. */
   caseCount: number;
@@ -36,6 +40,12 @@ export function isSignificantDrop({ value, pValue }: SupposedChange): boolean {
 
 export function isSignificantRise({ value, pValue }: SupposedChange): boolean {
   return value > 0 && pValue < SIGNIFICANCE;
+}
+
+/** The p-value that holds however the open case runs go, so that an outage is never shown as a certain change. */
+export function pValueDespiteOpen({ seen, worst, best }: Change): number {
+  const leastChange = seen.value < 0 ? best : worst;
+  return leastChange.value * seen.value > 0 ? Math.max(seen.pValue, leastChange.pValue) : 1;
 }
 
 /** With fewer than half of the cases paired, a fall among the others would go unseen. */
