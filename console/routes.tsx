@@ -1,6 +1,9 @@
 import { createBrowserRouter, type DataRouter, Navigate } from "react-router";
 import { ComparisonPage } from "./comparison/comparison-page.tsx";
 import { CoveragePage } from "./coverage/coverage-page.tsx";
+import { ExperimentPage } from "./experiments/experiment-page.tsx";
+import { ExperimentsPage } from "./experiments/experiments-page.tsx";
+import { NewExperimentPage } from "./experiments/new-experiment-page.tsx";
 import { PromotionTab } from "./promotions/promotion-tab.tsx";
 import { ReviewPage } from "./reviews/review-page.tsx";
 import { ReviewsPage } from "./reviews/reviews.tsx";
@@ -56,6 +59,9 @@ const pages = [
   { path: "runs", Component: RunsPage },
   { path: "runs/:id", Component: RunPage },
   { path: "runs/:id/review", Component: ReviewPage },
+  { path: "experiments", Component: ExperimentsPage },
+  { path: "experiments/new", Component: NewExperimentPage },
+  { path: "experiments/:id", Component: ExperimentPage },
   { path: "compare", Component: ComparisonPage },
   { path: "reviews", Component: ReviewsPage },
   {

@@ -22,7 +22,7 @@ export function askToRun(owner: Owner, targetId: string, onStarted: (path: strin
     values: { ...owner, cache: true },
     fields: (
       <>
-        <VersionField targetId={targetId} />
+        <VersionField path="versionId" targetId={targetId} />
         <NumberField
           path="trials"
           label="Trials"
@@ -37,10 +37,10 @@ export function askToRun(owner: Owner, targetId: string, onStarted: (path: strin
   });
 }
 
-function VersionField({ targetId }: { targetId: string }): ReactNode {
+export function VersionField({ path, targetId }: { path: string; targetId: string }): ReactNode {
   const versions = useData(VersionOptions, { id: targetId }).data?.target.versions.nodes ?? [];
   const options = versions
     .filter(({ isLive }) => !isLive)
     .map((version) => ({ value: version.id, label: versionName(version) }));
-  return <SelectField path="versionId" label="Version" none="The live version" options={options} />;
+  return <SelectField path={path} label="Version" none="The live version" options={options} />;
 }

@@ -11,6 +11,7 @@ import {
 import {
   IconApi,
   IconChecklist,
+  IconFlask,
   IconLogout,
   IconMoon,
   IconPlayerPlay,
@@ -34,6 +35,7 @@ const PAGES = [
   { to: "/targets", label: "Targets", Icon: IconRobot },
   { to: "/suites", label: "Suites", Icon: IconChecklist },
   { to: "/runs", label: "Runs", Icon: IconPlayerPlay },
+  { to: "/experiments", label: "Experiments", Icon: IconFlask },
   { to: "/reviews", label: "Reviews", Icon: IconScale },
   { to: "/settings", label: "Settings", Icon: IconSettings },
 ];

@@ -56,6 +56,7 @@ export function SuiteActions({ id, name, status, target }: SuiteRowFragment): Re
         actions={[
           isActive &&
             !!target && { label: "Run with options", action: () => askToRun({ suiteId: id }, target.id, navigate) },
+          isActive && { label: "New experiment", action: () => navigate(`/experiments/new?cases=${id}`) },
           { label: "Clone", action: clone },
           isActive && { label: "Archive", action: () => mutate(ArchiveSuite, { id }) },
           { label: "Delete", danger: true, action: remove },

@@ -14,6 +14,7 @@ import {
 } from "recharts";
 import type { PointFragment as Point } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
+import { ACCENT, AXIS, MUTED } from "../ui/chart.ts";
 import { count, dateTime, interval, percent, versionName } from "../ui/format.ts";
 import { colorOf } from "../ui/status.tsx";
 
@@ -26,9 +27,6 @@ graphql(`
 `);
 
 const DAY_MS = 86_400_000;
-const ACCENT = "var(--mantine-color-indigo-5)";
-const MUTED = "var(--mantine-color-dimmed)";
-const AXIS = { tickLine: false, axisLine: false, tick: { fill: MUTED, fontSize: 11 } };
 const STILL = { isAnimationActive: false, activeDot: false };
 
 /** Oldest first. Runs are evenly spaced, so that a burst of them stays readable. */
