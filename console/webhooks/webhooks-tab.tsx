@@ -42,7 +42,7 @@ const DeleteWebhook = graphql(`mutation DeleteWebhook($id: ID!) { deleteWebhook(
 
 type Webhook = WebhooksQuery["webhooks"]["nodes"][number];
 
-const EVENTS: WebhookEvent[] = ["RUN_FAILED", "RUN_FINISHED", "CANARY_DECIDED"];
+const EVENTS: WebhookEvent[] = ["RUN_FAILED", "RUN_FINISHED", "CANARY_DECIDED", "MONITOR_FELL"];
 const TRIGGERS: RunTrigger[] = ["MANUAL", "SCHEDULE", "CANARY", "FILE", "RETRY", "RESCORE"];
 
 export function WebhooksTab(): ReactNode {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { httpUrl, id, list, name, withDefault } from "../../platform/core/input.ts";
 import { RunTrigger } from "../../platform/db/generated/prisma/enums.ts";
 
-const event = z.enum(["RUN_FINISHED", "RUN_FAILED", "CANARY_DECIDED"]);
+const event = z.enum(["RUN_FINISHED", "RUN_FAILED", "CANARY_DECIDED", "MONITOR_FELL"]);
 
 export const webhookInput = z.strictObject({
   name,

@@ -18,6 +18,7 @@ const TYPES: Record<WebhookEvent, string> = {
   RUN_FINISHED: "run.finished",
   RUN_FAILED: "run.failed",
   CANARY_DECIDED: "canary.decided",
+  MONITOR_FELL: "monitor.fell",
   TEST: "webhook.test",
 };
 

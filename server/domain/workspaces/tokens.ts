@@ -5,7 +5,7 @@ import { type Db, found, type Token } from "../../platform/db/client.ts";
 import { announce } from "../../platform/db/events.ts";
 import { type Page, paged } from "../../platform/db/page.ts";
 import { type Caller, requireScope } from "./caller.ts";
-import { SCOPES } from "./scopes.ts";
+import { SCOPES, wereEveryScope } from "./scopes.ts";
 
 const tokenInput = z.strictObject({ name, scopes: z.array(z.enum(SCOPES)).min(1).max(100) });
 
@@ -23,7 +23,7 @@ export function hashOf(secret: string): string {
 export async function createToken(caller: Caller, input: unknown): Promise<IssuedToken> {
   requireScope(caller, "token:write");
   const { name, scopes } = parse(tokenInput, input);
-  requireScope(caller, ...scopes);
+  if (!wereEveryScope(caller.scopes)) requireScope(caller, ...scopes);
   return issueToken(caller.db, { workspaceId: caller.workspaceId, name, scopes: [...new Set(scopes)] });
 }
 

@@ -17,6 +17,7 @@ export const WebhookEvent: EnumType<WebhookEventValue> = enumType("WebhookEvent"
   RUN_FINISHED: "`run.finished`: a run ended, in any way.",
   RUN_FAILED: "`run.failed`: a run ended as FAILED or ERRORED.",
   CANARY_DECIDED: "`canary.decided`: a canary passed, regressed or was inconclusive.",
+  MONITOR_FELL: "`monitor.fell`: a monitor's pass rate fell.",
   TEST: "`webhook.test`: sent by `testWebhook` alone, and cannot be chosen.",
 });
 
