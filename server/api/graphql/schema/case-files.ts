@@ -1,7 +1,7 @@
 import type { CaseColumns } from "../../../domain/catalog/cases/rows.ts";
 import { ABOUT_CASE } from "../../../domain/catalog/content/about.ts";
-import { CASE_FIELDS } from "../../../domain/files/case-files/columns.ts";
 import { exportResults, exportTestCases } from "../../../domain/files/case-files/export.ts";
+import { CASE_FIELDS } from "../../../domain/files/case-files/fields/columns.ts";
 import type { FileFormat as FileFormatValue } from "../../../domain/files/case-files/file-formats.ts";
 import { type CaseImport, importTestCases } from "../../../domain/files/case-files/import.ts";
 import type { ColumnMapping as ColumnMappingValue } from "../../../domain/files/case-files/read-cases.ts";

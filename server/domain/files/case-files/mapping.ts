@@ -9,8 +9,8 @@ import {
   PROMPT_NAMES,
   plainName,
   RAGAS_NAMES,
-} from "./columns.ts";
-import { HAS_OWN_SHAPE } from "./conversations.ts";
+} from "./fields/columns.ts";
+import { HAS_OWN_SHAPE } from "./fields/conversations.ts";
 import { invalidFile, quoted } from "./formats/problems.ts";
 import { splitColumn } from "./nested.ts";
 import type { Records } from "./records.ts";

@@ -1,6 +1,6 @@
 import { invalidInput } from "../../../platform/core/errors.ts";
 import type { TestCaseInput } from "../../catalog/content/input.ts";
-import { ANSWER_NAMES, isKnownColumn, plainName } from "./columns.ts";
+import { ANSWER_NAMES, isKnownColumn, plainName } from "./fields/columns.ts";
 import { type FileIssue, issueAt, listed, quoted, type Unit } from "./formats/problems.ts";
 import { deriveKeys, identityOf, nameFrom, openingOf } from "./keys.ts";
 import { type ColumnMapping, chooseMapping, type Mapping } from "./mapping.ts";

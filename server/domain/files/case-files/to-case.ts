@@ -2,15 +2,10 @@ import { isJsonObject, type Json, type JsonObject } from "../../../platform/core
 import { asText } from "../../../platform/core/json-path.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
 import type { TestCaseInput } from "../../catalog/content/input.ts";
-import { applyAssertions } from "./apply-assertions.ts";
-import { type Assertion, isFileReference, looksLikeAssertion, readAssertions } from "./assertions.ts";
 import { unescapeCell } from "./cell-escapes.ts";
-import type { CaseField } from "./columns.ts";
-import { asToolMocks, asTurns } from "./conversations.ts";
-import { nameFrom } from "./keys.ts";
-import { type Convention, type Destination, isPresent, type Mapping } from "./mapping.ts";
-import { asHistory, isChat, splitChat } from "./messages.ts";
-import { splitColumn } from "./nested.ts";
+import type { CaseField } from "./fields/columns.ts";
+import { asToolMocks, asTurns } from "./fields/conversations.ts";
+import { asHistory, isChat, splitChat } from "./fields/messages.ts";
 import {
   asBoolean,
   asCommaList,
@@ -21,7 +16,17 @@ import {
   asToolCall,
   BadValue,
   decoded,
-} from "./values.ts";
+} from "./fields/values.ts";
+import { nameFrom } from "./keys.ts";
+import { type Convention, type Destination, isPresent, type Mapping } from "./mapping.ts";
+import { splitColumn } from "./nested.ts";
+import { applyAssertions } from "./other-tools/promptfoo/apply-assertions.ts";
+import {
+  type Assertion,
+  isFileReference,
+  looksLikeAssertion,
+  readAssertions,
+} from "./other-tools/promptfoo/assertions.ts";
 
 /** A case as its record gives it: no defaults are filled in, and its schema has not checked it. */
 export type Draft = Partial<TestCaseInput> & { variables: JsonObject; metadata: JsonObject };

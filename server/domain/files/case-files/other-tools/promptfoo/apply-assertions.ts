@@ -1,7 +1,7 @@
-import { choiceKey, defaultChoice } from "../../../engine/judging/choice.ts";
-import type { MetricChoice } from "../../../engine/judging/types.ts";
-import { asText } from "../../../platform/core/json-path.ts";
-import type { TestCaseInput } from "../../catalog/content/input.ts";
+import { choiceKey, defaultChoice } from "../../../../../engine/judging/choice.ts";
+import type { MetricChoice } from "../../../../../engine/judging/types.ts";
+import { asText } from "../../../../../platform/core/json-path.ts";
+import type { TestCaseInput } from "../../../../catalog/content/input.ts";
 import { combined, metricsFor } from "./assertion-metrics.ts";
 import type { Assertion } from "./assertions.ts";
 

@@ -1,4 +1,4 @@
-import { type TestCaseInput, testCaseInput } from "../../catalog/content/input.ts";
+import { type TestCaseInput, testCaseInput } from "../../../catalog/content/input.ts";
 
 /** A case's fields, and the two maps that the REST API spells its metrics' settings with. */
 export type CaseField = keyof TestCaseInput | "metricThresholds" | "metricOptions";

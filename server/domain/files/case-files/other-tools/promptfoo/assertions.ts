@@ -1,7 +1,7 @@
-import { isJsonObject, type Json, type JsonObject } from "../../../platform/core/json.ts";
-import { asText } from "../../../platform/core/json-path.ts";
-import { LIMITS } from "../../../platform/core/limits.ts";
-import { asCommaList, asNumber, BadValue } from "./values.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../../../../platform/core/json.ts";
+import { asText } from "../../../../../platform/core/json-path.ts";
+import { LIMITS } from "../../../../../platform/core/limits.ts";
+import { asCommaList, asNumber, BadValue } from "../../fields/values.ts";
 
 /** One of promptfoo's assertions. */
 export interface Assertion {

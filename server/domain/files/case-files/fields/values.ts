@@ -1,6 +1,6 @@
-import { isJsonObject, type Json, type JsonObject } from "../../../platform/core/json.ts";
-import { asText } from "../../../platform/core/json-path.ts";
-import { parseExact } from "../../../platform/core/long-integers.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../../../platform/core/json.ts";
+import { asText } from "../../../../platform/core/json-path.ts";
+import { parseExact } from "../../../../platform/core/long-integers.ts";
 import { plainName } from "./columns.ts";
 import { parsePythonList } from "./python-list.ts";
 

@@ -1,6 +1,6 @@
-import type { Message } from "../../../engine/judging/plugin.ts";
-import { isJsonObject, type Json, type JsonObject } from "../../../platform/core/json.ts";
-import { asText } from "../../../platform/core/json-path.ts";
+import type { Message } from "../../../../engine/judging/plugin.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../../../platform/core/json.ts";
+import { asText } from "../../../../platform/core/json-path.ts";
 import { asToolCall, BadValue } from "./values.ts";
 
 const ROLES = new Map<Json | undefined, Message["role"]>([

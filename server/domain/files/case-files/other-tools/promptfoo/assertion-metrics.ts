@@ -1,8 +1,8 @@
-import type { MetricChoice } from "../../../engine/judging/types.ts";
-import { isJsonObject, type JsonObject } from "../../../platform/core/json.ts";
-import { asText } from "../../../platform/core/json-path.ts";
+import type { MetricChoice } from "../../../../../engine/judging/types.ts";
+import { isJsonObject, type JsonObject } from "../../../../../platform/core/json.ts";
+import { asText } from "../../../../../platform/core/json-path.ts";
+import { decoded } from "../../fields/values.ts";
 import type { Assertion } from "./assertions.ts";
-import { decoded } from "./values.ts";
 
 const JUDGED = new Map([
   ["answer-relevance", "AnswerRelevancy"],

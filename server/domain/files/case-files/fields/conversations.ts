@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from "../../../platform/core/json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../../../platform/core/json.ts";
 import { asList, asMetric, asToolCall, BadValue, decoded } from "./values.ts";
 
 /** Other files use the names `turns` and `user` for counts, chat logs and people, which stay beside the case. */
