@@ -1,3 +1,4 @@
+import { EditForm } from "../forms/edit-form.tsx";
 import { Drawer, Stack } from "@mantine/core";
 import type { ReactNode } from "react";
 import { mutate } from "../api/client.ts";
@@ -5,7 +6,6 @@ import { withoutPrefix } from "../api/errors.ts";
 import { useData } from "../api/use-data.ts";
 import { Form, useValues } from "../forms/form.tsx";
 import { useModelOptions } from "../forms/pickers.tsx";
-import type { TestCaseInput } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { useDefaultCaseModel } from "../settings/testing-tab.tsx";
 import { Loaded, Placeholder } from "../ui/loaded.tsx";
@@ -16,7 +16,7 @@ import { type CaseValues, inputOf, NEW_CASE, valuesOf } from "./case-values.ts";
 import type { Owner } from "./owner.ts";
 
 const EditedCase = graphql(`
-  query EditedCase($id: ID!) { testCase(id: $id) { ...Content judgeModelId metadata enabled warnings { message } } }
+  query EditedCase($id: ID!) { testCase(id: $id) { ...Content judgeModelId metadata enabled editToken warnings { message } } }
 `);
 const CreateCase = graphql(`
   mutation CreateCase($input: CreateTestCasesInput!) { createTestCases(input: $input) { id } }
@@ -54,41 +54,44 @@ function NewCase(props: Props): ReactNode {
   const [preferred] = useDefaultCaseModel();
   const models = useModelOptions();
   if (preferred && !models) return <Placeholder />;
-  const judgeModelId = models?.find(({ value }) => value === preferred)?.value;
-  const create = (input: TestCaseInput) =>
-    mutate(CreateCase, { input: { ...props.owner, cases: [input] } }).catch(withoutPrefix("cases.0"));
-  return <CaseForm {...props} values={{ ...NEW_CASE, judgeModelId }} submit="Create" save={create} />;
+  return <NewCaseForm {...props} judgeModelId={models?.find(({ value }) => value === preferred)?.value} />;
 }
 
-function StoredCase({ id, ...props }: Props & { id: string }): ReactNode {
-  const query = useData(EditedCase, { id });
-  const update = (input: TestCaseInput) => mutate(UpdateCase, { id, input });
+function NewCaseForm({ owner, tools, judgeModelId }: Props & { judgeModelId?: string }): ReactNode {
+  const search = useSearch();
+  const form = useValues<CaseValues>({ ...NEW_CASE, judgeModelId });
+  async function create(values: CaseValues) {
+    await mutate(CreateCase, { input: { ...owner, cases: [inputOf(values)] } }).catch(withoutPrefix("cases.0"));
+    search.set({ edit: null });
+  }
   return (
-    <Loaded from={query}>
-      {({ testCase: { warnings, ...stored } }) => (
-        <Stack>
-          <Warnings warnings={warnings} />
-          <CaseForm {...props} values={valuesOf(stored)} submit="Save" save={update} />
-        </Stack>
-      )}
-    </Loaded>
+    <Form form={form} needs="test_case:write" submit="Create" onSubmit={create} onCancel={() => search.set({ edit: null })}>
+      <CaseFields isInSuite={"suiteId" in owner} tools={tools} />
+    </Form>
   );
 }
 
-function CaseForm(
-  props: Props & { values: CaseValues; submit: string; save(input: TestCaseInput): Promise<unknown> },
-): ReactNode {
+function StoredCase({ id, owner, tools }: Props & { id: string }): ReactNode {
   const search = useSearch();
-  const form = useValues(props.values);
   const close = () => search.set({ edit: null });
   return (
-    <Form
-      form={form}
-      submit={props.submit}
-      onSubmit={(values) => props.save(inputOf(values)).then(close)}
-      onCancel={close}
-    >
-      <CaseFields isInSuite={"suiteId" in props.owner} tools={props.tools} />
-    </Form>
+    <Loaded from={useData(EditedCase, { id })}>
+      {({ testCase: { warnings, editToken, ...stored } }) => (
+        <Stack>
+          <Warnings warnings={warnings} />
+          <EditForm
+            needs="test_case:write"
+            submit="Save"
+            stored={valuesOf(stored)}
+            editToken={editToken}
+            inputOf={inputOf}
+            save={(input) => mutate(UpdateCase, { id, input }).then(close)}
+            onCancel={close}
+          >
+            <CaseFields isInSuite={"suiteId" in owner} tools={tools} />
+          </EditForm>
+        </Stack>
+      )}
+    </Loaded>
   );
 }

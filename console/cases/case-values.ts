@@ -19,7 +19,7 @@ export const NEW_CASE: CaseValues = {
   enabled: true,
 };
 
-export function valuesOf(stored: Omit<EditedCaseQuery["testCase"], "warnings">): CaseValues {
+export function valuesOf(stored: Omit<EditedCaseQuery["testCase"], "warnings" | "editToken">): CaseValues {
   return {
     ...stored,
     kind: stored.turns.length > 0 ? "turns" : stored.user ? "user" : "question",

@@ -1,6 +1,9 @@
+import { useLeaveGuard } from "./leaving.tsx";
+import { hasChanged } from "./changes.ts";
+import { can, type Scope } from "../api/viewer.ts";
 import { Alert, Button, Group, Stack } from "@mantine/core";
 import { type UseFormReturnType, useForm } from "@mantine/form";
-import { type Context, createContext, type ReactNode, type SubmitEvent, use, useState } from "react";
+import { useRef, type Context, createContext, type ReactNode, type SubmitEvent, use, useState } from "react";
 import { describeIssues, issuesOf } from "../api/errors.ts";
 
 type AnyValues = Record<string, unknown>;
@@ -38,18 +41,40 @@ export function useField<Value>(path: string): Field<Value> {
   };
 }
 
-interface Props<Values extends AnyValues> {
+export interface FormProps<Values extends AnyValues> {
   form: UseFormReturnType<Values>;
   submit: string;
   danger?: boolean;
+  /** The scope that saving takes. Without it the form can only be read. */
+  needs?: Scope;
+  /** Shown above the buttons. */
+  notice?: ReactNode;
   onSubmit(values: Values): Promise<unknown>;
   onCancel?(): void;
   children: ReactNode;
 }
 
-/** Leaves validation to the server. Each issue is shown at its field, or else above the buttons. */
-export function Form<Values extends AnyValues>({ form, onSubmit, onCancel, ...props }: Props<Values>): ReactNode {
+/**
+ * Leaves validation to the server. Each issue is shown at its field, or else above the buttons. It asks before it is
+ * left with changes, unless that is by its own Cancel.
+ */
+export function Form<Values extends AnyValues>({ form, onSubmit, onCancel, ...props }: FormProps<Values>): ReactNode {
   const [unplaced, setUnplaced] = useState("");
+  const ref = useRef<HTMLFormElement>(null);
+  const isReadOnly = !!props.needs && !can(props.needs);
+  const settle = (values: Values) => form.setInitialValues(values);
+
+  // While it is being saved, a move by the page is the one that follows a successful save.
+  const isSaving = useRef(false);
+  useLeaveGuard(({ leavesPage, isByBrowser }) => {
+    const isLeft = leavesPage || !!ref.current?.closest("[role=dialog]");
+    return isLeft && (isByBrowser || !isSaving.current) && hasChanged(form.getInitialValues(), form.getValues());
+  });
+
+  function cancel() {
+    settle(form.getValues());
+    onCancel?.();
+  }
 
   function show(error: unknown, element: HTMLElement) {
     const issues = issuesOf(error).map((issue) => ({ ...issue, input: nearestInput(element, issue.field) }));
@@ -67,16 +92,23 @@ export function Form<Values extends AnyValues>({ form, onSubmit, onCancel, ...pr
     form.clearErrors();
     setUnplaced("");
     form.setSubmitting(true);
-    await onSubmit(form.getValues()).catch((error) => show(error, element));
+    isSaving.current = true;
+    const values = form.getValues();
+    await onSubmit(values).then(() => settle(values), (error) => show(error, element));
+    isSaving.current = false;
     form.setSubmitting(false);
   }
 
   return (
     <FormContext value={form as UseFormReturnType<AnyValues>}>
-      <form onSubmit={submit} onInvalid={(event) => reveal(event.target as HTMLElement)}>
+      <form ref={ref} onSubmit={submit} onInvalid={(event) => reveal(event.target as HTMLElement)}>
         <Stack gap="md">
-          {props.children}
-          <Stack gap="xs" className="form-actions">
+          {isReadOnly && <Alert color="gray">You can read this, but not change it.</Alert>}
+          <fieldset className="plain" disabled={isReadOnly}>
+            <Stack gap="md">{props.children}</Stack>
+          </fieldset>
+          <Stack gap="xs" className="form-actions" display={isReadOnly ? "none" : undefined}>
+            {props.notice}
             {unplaced && (
               <Alert color="red" className="verbatim">
                 {unplaced}
@@ -84,7 +116,7 @@ export function Form<Values extends AnyValues>({ form, onSubmit, onCancel, ...pr
             )}
             <Group justify="flex-end" gap="xs">
               {onCancel && (
-                <Button variant="default" onClick={onCancel}>
+                <Button variant="default" onClick={cancel}>
                   Cancel
                 </Button>
               )}

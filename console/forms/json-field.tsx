@@ -5,20 +5,20 @@ import { quoteLongIntegers, unquoteLongIntegers } from "../api/long-integers.ts"
 import { type FieldProps, LAYOUT } from "./fields.tsx";
 import { useField } from "./form.tsx";
 
+/** Marks text that is not JSON yet. It stays among the form's values, so it counts as a change and outlives its field. */
+const UNFINISHED = "\ufdd1";
+
 /** Any JSON value, or null when empty. The browser holds the form back while the text is not JSON. */
 export function JsonField({ path, ...rest }: FieldProps): ReactNode {
   const { value, set, props } = useField<unknown>(path);
-  const [initial] = useState(() => (value == null ? "" : unquoteLongIntegers(JSON.stringify(value, null, 2))));
-  const [syntaxError, setSyntaxError] = useState("");
+  const [text, setText] = useState(() => textOf(value));
+  const [isTyping, setTyping] = useState(false);
+  const { problem } = read(text);
 
-  function change(input: HTMLTextAreaElement) {
-    setSyntaxError("");
-    try {
-      set(input.value.trim() ? JSON.parse(quoteLongIntegers(input.value)) : null);
-      input.setCustomValidity("");
-    } catch (error) {
-      input.setCustomValidity(`This is not JSON. ${messageOf(error)}`);
-    }
+  function change(next: string) {
+    setText(next);
+    setTyping(true);
+    set(read(next).value);
   }
 
   return (
@@ -30,12 +30,26 @@ export function JsonField({ path, ...rest }: FieldProps): ReactNode {
       maxRows={14}
       spellCheck={false}
       styles={{ input: { fontFamily: "var(--mantine-font-family-monospace)" } }}
-      defaultValue={initial}
-      error={syntaxError || props.error}
-      onChange={(event) => change(event.target)}
-      onBlur={(event) => setSyntaxError(event.target.validationMessage)}
+      ref={(input) => input?.setCustomValidity(problem)}
+      value={text}
+      error={(!isTyping && problem) || props.error}
+      onChange={(event) => change(event.target.value)}
+      onBlur={() => setTyping(false)}
     />
   );
+}
+
+function textOf(value: unknown): string {
+  if (typeof value === "string" && value.startsWith(UNFINISHED)) return value.slice(1);
+  return value == null ? "" : unquoteLongIntegers(JSON.stringify(value, null, 2));
+}
+
+function read(text: string): { value: unknown; problem: string } {
+  try {
+    return { value: text.trim() ? JSON.parse(quoteLongIntegers(text)) : null, problem: "" };
+  } catch (error) {
+    return { value: UNFINISHED + text, problem: `This is not JSON. ${messageOf(error)}` };
+  }
 }
 
 /** For an object that is optional: an empty one is shown as an empty field. */

@@ -1,3 +1,4 @@
+import { can } from "../api/viewer.ts";
 import { Alert, Drawer, Group, Loader } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { mutate } from "../api/client.ts";
@@ -41,7 +42,7 @@ export function ModelsTab(): ReactNode {
     setTested({ name, ...(await mutate(TestModel, { id }).then(({ testModel }) => testModel, failed)) });
   }
 
-  const actions = (model: Model) => (
+  const actions = (model: Model) => can("model:write") && (
     <Group gap={4} wrap="nowrap">
       <ActionButton variant="default" action={() => test(model)}>
         Test connection
@@ -60,7 +61,7 @@ export function ModelsTab(): ReactNode {
     <Section
       title="Models"
       about="Any OpenAI-compatible server. Agents run on a model, and a model judges their answers."
-      actions={<LinkButton to={search.link({ edit: "new" })}>Add model</LinkButton>}
+      actions={can("model:write") && <LinkButton to={search.link({ edit: "new" })}>Add model</LinkButton>}
     >
       {tested && tested.ok === undefined && (
         <Alert color="gray" icon={<Loader size={14} />} title={`Testing ${tested.name}`} />

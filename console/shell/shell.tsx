@@ -1,3 +1,5 @@
+import { Leaving } from "../forms/leaving.tsx";
+import { WithScopes } from "./with-scopes.tsx";
 import { Alert, AppShell, Box, Burger, Group, Loader } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { ModalsProvider } from "@mantine/modals";
@@ -42,11 +44,12 @@ export function Shell(): ReactNode {
               </Alert>
             )}
             <Suspense fallback={<Placeholder />}>
-              <Outlet />
+<WithScopes><Outlet /></WithScopes>
             </Suspense>
           </Box>
         </AppShell.Main>
       </AppShell>
+      <Leaving />
       <ScrollRestoration />
     </ModalsProvider>
   );

@@ -1,16 +1,17 @@
+import { isSameUrl } from "../../server/platform/core/same-url.ts";
 import { Grid } from "@mantine/core";
 import type { ReactNode } from "react";
 import { FieldRow, NumberField, SelectField, SwitchField, TextField } from "../forms/fields.tsx";
 import { useField } from "../forms/form.tsx";
 import { JsonField } from "../forms/json-field.tsx";
 import type { HttpMethod } from "../generated/graphql.ts";
-import { HeadersField } from "../settings/model-form.tsx";
+import { HeadersField } from "../forms/headers-field.tsx";
 import type { EndpointValues } from "./values.ts";
 
 const METHODS: HttpMethod[] = ["POST", "PUT", "PATCH", "GET"];
 
 export function EndpointFields({ path }: { path: string }): ReactNode {
-  const { headerNames } = useField<EndpointValues>(path).value;
+  const { headerNames, url, savedUrl } = useField<EndpointValues>(path).value;
   return (
     <>
       <Grid>
@@ -49,7 +50,7 @@ export function EndpointFields({ path }: { path: string }): ReactNode {
           description="Tokens and cost. Empty leaves them unknown."
         />
       </FieldRow>
-      <HeadersField path={`${path}.headers`} stored={headerNames} />
+      <HeadersField path={`${path}.headers`} stored={headerNames} isMoved={!isSameUrl(url, savedUrl)} />
       <NumberField
         path={`${path}.concurrency`}
         label="Concurrency"

@@ -1,5 +1,5 @@
 import { Box } from "@mantine/core";
-import { type ReactNode, useState } from "react";
+import { type ReactNode } from "react";
 import { useNavigate } from "react-router";
 import { useData } from "../api/use-data.ts";
 import { SelectField } from "../forms/fields.tsx";
@@ -8,9 +8,9 @@ import type { NewTargetQuery } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { Loaded } from "../ui/loaded.tsx";
 import { Page } from "../ui/page.tsx";
-import { saveTarget } from "./save.ts";
+import { createTarget } from "./save.ts";
 import { DefinitionFields, DetailFields, ShapeChoice, VersionFields } from "./target-fields.tsx";
-import { NEW_TARGET, type Shape, type TargetValues } from "./values.ts";
+import { NEW_TARGET, type TargetValues } from "./values.ts";
 
 const NewTarget = graphql(`
   query NewTarget { models(first: 1) { nodes { id } } projects(first: 1000) { nodes { value: id label: name } } }
@@ -26,20 +26,19 @@ export function NewTargetPage(): ReactNode {
 
 function NewTargetForm({ models, projects }: NewTargetQuery): ReactNode {
   const navigate = useNavigate();
-  const [shape, setShape] = useState<Shape>("ModelAgentDefinition");
   const form = useValues<TargetValues>({
     ...NEW_TARGET,
     modelId: models.nodes[0]?.id,
     projectId: projects.nodes[0]?.value,
   });
-  const create = async (values: TargetValues) => navigate(`/targets/${(await saveTarget(shape, values)).target.id}`);
+  const create = async (values: TargetValues) => navigate(`/targets/${(await createTarget(values)).target.id}`);
   return (
     <Box maw={760}>
-      <Form form={form} submit="Create" onSubmit={create} onCancel={() => navigate("/targets")}>
-        <ShapeChoice value={shape} onChange={setShape} />
+      <Form form={form} needs="target:write" submit="Create" onSubmit={create} onCancel={() => navigate("/targets")}>
+        <ShapeChoice />
         <DetailFields />
         {projects.nodes.length > 1 && <SelectField path="projectId" label="Project" options={projects.nodes} />}
-        <DefinitionFields shape={shape} projectId={form.values.projectId} />
+        <DefinitionFields projectId={form.values.projectId} />
         <VersionFields />
       </Form>
     </Box>

@@ -1,6 +1,7 @@
+import { type TargetKind } from "../generated/graphql.ts";
 import { mutate } from "../api/client.ts";
 import { graphql } from "../generated/index.ts";
-import { endpointInput, type Shape, type TargetValues } from "./values.ts";
+import { endpointInput, type TargetValues } from "./values.ts";
 
 const CreateAgent = graphql(`
   mutation CreateAgent($input: CreateAgentInput!) { target: createAgent(input: $input) { id } }
@@ -23,22 +24,31 @@ const UpdateWorkflow = graphql(`
   }
 `);
 
-/** Sends the fields that belong to `shape`: as a change to the target with that `id`, or else as a new one. */
-export function saveTarget(shape: Shape, values: TargetValues, id?: string): Promise<{ target: { id: string } }> {
+type Saved = Promise<{ target: { id: string } }>;
+
+/** The fields that belong to the shape that was chosen. */
+export function inputOf({ shape, ...values }: TargetValues): { name: string } & Record<string, unknown> {
   const { instructions, modelId, maxSteps, tools, http, mode, members, steps, ...details } = values;
-  if (shape === "TeamDefinition") {
-    const input = { ...details, instructions, modelId, maxSteps, mode, members };
-    return id ? mutate(UpdateTeam, { id, input }) : mutate(CreateTeam, { input });
+  switch (shape) {
+    case "ModelAgentDefinition":
+      return { ...details, instructions, modelId, maxSteps, tools, http: null };
+    case "HttpAgentDefinition":
+      return { ...details, http: endpointInput(http) };
+    case "CodeAgentDefinition":
+      return details;
+    case "TeamDefinition":
+      return { ...details, instructions, modelId, maxSteps, mode, members };
+    case "WorkflowDefinition":
+      return { ...details, steps: steps.map((step) => ({ ...step, http: step.http && endpointInput(step.http) })) };
   }
-  if (shape === "WorkflowDefinition") {
-    const input = {
-      ...details,
-      steps: steps.map((step) => ({ ...step, http: step.http && endpointInput(step.http) })),
-    };
-    return id ? mutate(UpdateWorkflow, { id, input }) : mutate(CreateWorkflow, { input });
-  }
-  if (shape === "CodeAgentDefinition" && id) return mutate(UpdateAgent, { id, input: details });
-  const onModel = { instructions, modelId, maxSteps, tools, http: null };
-  const input = { ...details, ...(shape === "HttpAgentDefinition" ? { http: endpointInput(http) } : onModel) };
-  return id ? mutate(UpdateAgent, { id, input }) : mutate(CreateAgent, { input });
+}
+
+export function createTarget(values: TargetValues): Saved {
+  const input = inputOf(values);
+  if (values.shape === "WorkflowDefinition") return mutate(CreateWorkflow, { input: { steps: [], ...input } });
+  return values.shape === "TeamDefinition" ? mutate(CreateTeam, { input }) : mutate(CreateAgent, { input });
+}
+
+export function updateTarget(kind: TargetKind, id: string, input: object): Saved {
+  return mutate({ AGENT: UpdateAgent, TEAM: UpdateTeam, WORKFLOW: UpdateWorkflow }[kind], { id, input });
 }

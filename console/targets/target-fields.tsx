@@ -1,3 +1,4 @@
+import { useField } from "../forms/form.tsx";
 import { SegmentedControl } from "@mantine/core";
 import type { ReactNode } from "react";
 import { enumOptions, FieldRow, NumberField, SelectField, TextField } from "../forms/fields.tsx";
@@ -28,15 +29,16 @@ const NEW_STEPS: Record<string, StepValues> = {
   "Test the text so far": { test: { metrics: [] } },
 };
 
-export function ShapeChoice(props: { value: Shape; onChange(shape: Shape): void; agentsOnly?: boolean }): ReactNode {
-  const shapes = Object.entries(SHAPES).filter(([shape]) => !props.agentsOnly || shape.includes("Agent"));
+export function ShapeChoice({ agentsOnly }: { agentsOnly?: boolean }): ReactNode {
+  const { value: chosen, set } = useField<Shape>("shape");
+  const shapes = Object.entries(SHAPES).filter(([shape]) => !agentsOnly || shape.includes("Agent"));
   return (
     <SegmentedControl
       aria-label="Kind"
       styles={{ label: { whiteSpace: "normal", height: "100%", alignContent: "center" } }}
       data={shapes.map(([value, label]) => ({ value: value as Shape, label }))}
-      value={props.value}
-      onChange={props.onChange}
+      value={chosen}
+      onChange={set}
     />
   );
 }
@@ -72,7 +74,8 @@ export function VersionFields(): ReactNode {
   );
 }
 
-export function DefinitionFields({ shape, projectId }: { shape: Shape; projectId?: string }): ReactNode {
+export function DefinitionFields({ projectId }: { projectId?: string }): ReactNode {
+  const shape = useField<Shape>("shape").value;
   if (shape === "HttpAgentDefinition") return <EndpointFields path="http" />;
   if (shape === "WorkflowDefinition") return <StepsField projectId={projectId} />;
   const isTeam = shape === "TeamDefinition";

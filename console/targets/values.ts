@@ -12,7 +12,7 @@ import { graphql } from "../generated/index.ts";
 
 graphql(`
   fragment Endpoint on Endpoint {
-    url method headerNames bodyTemplate outputPath toolCallsPath retrievedContextPath usagePath concurrency safeToRepeat
+    url savedUrl: url method headerNames bodyTemplate outputPath toolCallsPath retrievedContextPath usagePath concurrency safeToRepeat
   }
 `);
 graphql(`fragment Code on Code { kind source allowTools guard model concurrency safeToRepeat }`);
@@ -34,11 +34,12 @@ export const KINDS: TargetKind[] = ["AGENT", "TEAM", "WORKFLOW"];
 /** Which fields a target's form has. */
 export type Shape = DefinitionFragment["__typename"];
 
-export type EndpointValues = EndpointInput & { headerNames?: string[] };
+export type EndpointValues = EndpointInput & { headerNames?: string[]; savedUrl?: string };
 export type StepValues = Omit<StepInput, "http"> & { http?: EndpointValues | null };
 
 /** The fields of every shape, so that nothing typed is lost by looking at another. */
 export type TargetValues = {
+  shape: Shape;
   name: string;
   description?: string | null;
   risk: Risk;
@@ -59,6 +60,7 @@ export type TargetValues = {
 export const NEW_ENDPOINT: EndpointValues = { url: "", method: "POST" };
 
 export const NEW_TARGET: TargetValues = {
+  shape: "ModelAgentDefinition",
   name: "",
   risk: "UNCLASSIFIED",
   tools: [],
@@ -68,11 +70,11 @@ export const NEW_TARGET: TargetValues = {
   steps: [],
 };
 
-export function definitionValues({ __typename, ...fields }: DefinitionFragment): Partial<TargetValues> {
-  return "code" in fields ? {} : fields;
+export function definitionValues({ __typename: shape, ...fields }: DefinitionFragment): Partial<TargetValues> {
+  return "code" in fields ? { shape } : { shape, ...fields };
 }
 
 /** The stored headers are kept unless new ones were typed. */
-export function endpointInput({ headerNames, headers, ...fields }: EndpointValues): EndpointInput {
+export function endpointInput({ headerNames, savedUrl, headers, ...fields }: EndpointValues): EndpointInput {
   return { ...fields, headers: headers ?? undefined };
 }

@@ -1,3 +1,6 @@
+import { usePathId } from "../ui/use-search.ts";
+import { useNavigate } from "react-router";
+import { can } from "../api/viewer.ts";
 import { Button } from "@mantine/core";
 import type { ReactNode } from "react";
 import { mutate } from "../api/client.ts";
@@ -30,7 +33,7 @@ export function RollBackButton({ id }: { id: string }): ReactNode {
       submit: "Roll back",
       action: ({ reason }) => mutate(RollBack, { id, reason }),
     });
-  return (
+  return can("target:write") && (
     <Button variant="default" onClick={rollBack}>
       Roll back
     </Button>
@@ -38,6 +41,9 @@ export function RollBackButton({ id }: { id: string }): ReactNode {
 }
 
 export function VersionMenu({ id, number, label, isLive }: Version): ReactNode {
+  const navigate = useNavigate();
+  const targetId = usePathId();
+  const mayEdit = can("target:write");
   const makeLive = () =>
     ask({
       ...override,
@@ -58,9 +64,10 @@ export function VersionMenu({ id, number, label, isLive }: Version): ReactNode {
     <MoreMenu
       of={`v${number}`}
       actions={[
-        !isLive && { label: "Propose to the canaries", action: () => mutate(Propose, { id }) },
-        !isLive && { label: "Make live", action: makeLive },
-        { label: "Edit label", action: relabel },
+        !isLive && { label: mayEdit ? "Open and continue" : "Open", action: () => navigate(`/targets/${targetId}/definition/${id}`) },
+        mayEdit && !isLive && { label: "Propose to the canaries", action: () => mutate(Propose, { id }) },
+        mayEdit && !isLive && { label: "Make live", action: makeLive },
+        mayEdit && { label: "Edit label", action: relabel },
       ]}
     />
   );

@@ -35,7 +35,9 @@ export interface MenuAction {
   danger?: boolean;
 }
 
+/** It stays away when there is nothing to offer. */
 export function MoreMenu({ of, actions }: { of: string; actions: (MenuAction | false)[] }): ReactNode {
+  if (!actions.some(Boolean)) return null;
   return (
     <Menu>
       <Menu.Target>
@@ -67,12 +69,13 @@ interface Question<Values> {
   action(values: Values): Promise<unknown>;
 }
 
-/** Asks in a dialog, which stays open to show a refusal. */
+/** Asks in a dialog, which stays open to show a refusal, and closes when the page is left. */
 export function ask<Values extends Record<string, unknown>>(question: Question<Values>): void {
   const modalId = crypto.getRandomValues(new Uint32Array(2)).join();
   modals.open({
     modalId,
     title: question.title,
+    closeOnClickOutside: !question.fields,
     children: <Dialog {...question} close={() => modals.close(modalId)} />,
   });
 }

@@ -1,3 +1,5 @@
+import { isSameUrl } from "../../platform/core/same-url.ts";
+import { withoutConflict } from "../../platform/core/edit-token.ts";
 import { inUse } from "../../platform/core/errors.ts";
 import { parse, patched } from "../../platform/core/input.ts";
 import type { Vault } from "../../platform/core/vault.ts";
@@ -28,20 +30,28 @@ export async function createModel(caller: Caller, input: unknown, id?: string): 
 }
 
 /** Credentials go only to the URL that they were saved with, so changing the URL drops those not given again. */
-export async function updateModel(caller: Caller, id: string, changes: Record<string, unknown>): Promise<Model> {
+export async function updateModel(caller: Caller, id: string, input: object): Promise<Model> {
   requireScope(caller, "model:write");
   const { vault } = caller.app;
   return withExclusiveLock(caller, async (caller) => {
     const model = await findModel(caller, id);
     const { settings, secrets } = pinModel(model);
     const { id: _, ...current } = settings;
-    const sameUrl = changes.baseUrl === undefined || changes.baseUrl === current.baseUrl;
+    const changes = withoutConflict(editableOfModel(model), input);
+    const sameUrl = changes.baseUrl === undefined || isSameUrl(String(changes.baseUrl), current.baseUrl);
     const keepsEntra = model.entraClientId !== null && changes.entra === undefined;
     const keepsSecrets = sameUrl && (changes.apiKey === undefined || changes.headers === undefined || keepsEntra);
     const credentials = openCredentials(vault, keepsSecrets ? secrets : null);
     const fields = parse(modelInput, patched({ ...current, ...credentials }, changes));
     return caller.db.model.update({ where: { id }, data: columnsOf(vault, fields) });
   });
+}
+
+/** What an edit can clash over. Credentials cannot be read, so new ones clash only with a move to another URL. */
+export function editableOfModel(model: Model): object {
+  const { settings } = pinModel(model);
+  const destination = { for: settings.baseUrl };
+  return { ...settings, apiKey: destination, headers: destination, entra: destination };
 }
 
 /** Runs under way are not disturbed: they hold their own copy of the model. */

@@ -1,3 +1,4 @@
+import { editTokenField } from "../edit-token.ts";
 import type { InputFieldBuilder } from "@pothos/core";
 import { createTestCases, deleteTestCase, updateTestCase } from "../../../domain/catalog/cases/write.ts";
 import { ABOUT_CASE } from "../../../domain/catalog/content/about.ts";
@@ -22,7 +23,7 @@ export const TestCaseInput: InputType<object> = builder
 
 const UpdateTestCaseInput = builder.inputType("UpdateTestCaseInput", {
   description: "Changes to a test case.",
-  fields: caseFields(false),
+  fields: (t) => ({ ...caseFields(false)(t), ...editTokenField(t) }),
 });
 
 const CreateTestCasesInput = builder.inputType("CreateTestCasesInput", {

@@ -8,6 +8,7 @@ import "./cases.ts";
 import "./comparisons.ts";
 import "./conversations.ts";
 import "./coverage.ts";
+import "./edit-tokens.ts";
 import "./experiment-commands.ts";
 import "./experiments.ts";
 import "./gate.ts";

@@ -1,3 +1,4 @@
+import { editTokenField } from "../edit-token.ts";
 import type { InputFieldBuilder } from "@pothos/core";
 import { createModel, deleteModel, getModel, listModels, updateModel } from "../../../domain/models/models.ts";
 import { type ModelTest as ModelTestValue, testModel } from "../../../domain/models/probe.ts";
@@ -111,7 +112,7 @@ const CreateModelInput = builder.inputType("CreateModelInput", {
 });
 const UpdateModelInput = builder.inputType("UpdateModelInput", {
   description: "Changes to a model.",
-  fields: modelFields(false),
+  fields: (t) => ({ ...modelFields(false)(t), ...editTokenField(t) }),
 });
 
 const ModelTest = builder.objectRef<ModelTestValue>("ModelTest").implement({

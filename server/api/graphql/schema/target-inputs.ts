@@ -1,3 +1,4 @@
+import { editTokenField } from "../edit-token.ts";
 import type { InputFieldBuilder, InputFieldMap } from "@pothos/core";
 import { createTarget, updateTarget } from "../../../domain/lifecycle/versions/edit.ts";
 import { discoverMcpTools, importMcpTools } from "../../../domain/lifecycle/versions/mcp-import.ts";
@@ -116,6 +117,8 @@ function editable(kind: TargetKind, noun: string, ownFields: (t: Fields, isNew: 
     fields: (t) => ({
       ...fields(t, false),
       draft: t.boolean({ description: "Save a version without making it live." }),
+      baseVersionId: t.id({ description: "A version to lay the changes over in place of the live one, such as a draft." }),
+      ...editTokenField(t),
     }),
   });
 

@@ -1,3 +1,4 @@
+import { withoutConflict } from "../../../platform/core/edit-token.ts";
 import { v7 as uuid } from "uuid";
 import { chunks } from "../../../platform/core/batch.ts";
 import { invalidInput, under } from "../../../platform/core/errors.ts";
@@ -86,11 +87,12 @@ export async function upsertTestCases(
 }
 
 /** Past results are not affected: each holds its own copy of the case. */
-export async function updateTestCase(caller: Caller, id: string, changes: object): Promise<TestCase> {
+export async function updateTestCase(caller: Caller, id: string, input: object): Promise<TestCase> {
   requireScope(caller, "test_case:write");
   return withExclusiveLock(caller, async (caller) => {
     const current = await findTestCase(caller, id);
     const owner = await findOwner(caller, current);
+    const changes = withoutConflict(fieldsOf(current), input);
     const edited = await validated(caller, owner, [patched(fieldsOf(current), changes)], () => "");
     const taken = (await clashingKeys(caller, owner, edited)).filter((key) => key !== current.key);
     requireFreeKeys(edited, taken, () => "");

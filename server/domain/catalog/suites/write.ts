@@ -1,3 +1,4 @@
+import { withoutConflict } from "../../../platform/core/edit-token.ts";
 import { parse, patched } from "../../../platform/core/input.ts";
 import { fingerprint } from "../../../platform/core/json.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
@@ -40,7 +41,8 @@ export async function updateSuite(
   requireScope(caller, "eval_suite:write");
   return withExclusiveLock(caller, async (caller) => {
     const before = await findSuite(caller, id);
-    const fields = parse(suiteInput, patched(fieldsOfSuite(before), changes));
+    const current = fieldsOfSuite(before);
+    const fields = parse(suiteInput, patched(current, withoutConflict(current, changes)));
     await requireSound(caller, fields);
     const slug = await freeSlug(caller, fields, before);
     const suite = await store(caller, before, { ...fields, slug, metrics: toColumn(fields.metrics) });

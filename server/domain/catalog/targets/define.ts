@@ -1,3 +1,4 @@
+import { isSameUrl } from "../../../platform/core/same-url.ts";
 import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
 import { invalidField, invalidInput, under } from "../../../platform/core/errors.ts";
@@ -84,8 +85,8 @@ async function defineWorkflow(fields: Fields, defining: Defining): Promise<Defin
 function predecessor(step: StepInput, steps: StepInput[], base: Definition | null): EndpointDefinition | undefined {
   const url = step.http?.url;
   const before = base?.type === "workflow" ? base.steps.filter((each) => each.type === "http") : [];
-  const atUrl = before.filter(({ endpoint }) => endpoint.url === url);
-  const place = steps.filter(({ http }) => http?.url === url).indexOf(step);
+  const atUrl = before.filter(({ endpoint }) => isSameUrl(endpoint.url, url));
+  const place = steps.filter(({ http }) => isSameUrl(http?.url, url)).indexOf(step);
   return (atUrl.find(({ name }) => name === step.name) ?? atUrl[place] ?? atUrl[0])?.endpoint;
 }
 
@@ -113,7 +114,7 @@ function defineEndpoint(
 ): EndpointDefinition {
   const { headers, ...endpoint } = input;
   const unchanged = () => isDeepStrictEqual(headers ?? {}, openCredentials(app.vault, before?.secrets).headers);
-  if (before?.url === endpoint.url && (headers === undefined || orElse(unchanged, false))) {
+  if (before && isSameUrl(before.url, endpoint.url) && (headers === undefined || orElse(unchanged, false))) {
     return { ...endpoint, headerNames: before.headerNames, secrets: before.secrets };
   }
   const secrets = sealCredentials(app.vault, { apiKey: null, headers: headers ?? {} });

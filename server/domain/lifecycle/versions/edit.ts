@@ -1,3 +1,4 @@
+import { withoutConflict } from "../../../platform/core/edit-token.ts";
 import { z } from "zod";
 import { invalidField } from "../../../platform/core/errors.ts";
 import { id, parse, patched, withDefault } from "../../../platform/core/input.ts";
@@ -21,7 +22,7 @@ const creationInput = z.object({
   ...versionInput.shape,
   projectId: withDefault(id.nullable(), null),
 });
-const updateInput = z.object({ ...detailsInput.shape, ...versionInput.shape, draft: withDefault(z.boolean(), false) });
+const updateInput = z.object({ ...detailsInput.shape, ...versionInput.shape, draft: withDefault(z.boolean(), false), baseVersionId: withDefault(id.nullable(), null) });
 
 /** Creates a target whose first version is live. */
 export async function createTarget(caller: Caller, kind: TargetKind, input: Fields): Promise<Target> {
@@ -38,37 +39,50 @@ export async function createTarget(caller: Caller, kind: TargetKind, input: Fiel
 }
 
 /**
- * Lays `changes` over the target and its live version. A change to what the target does, or to its revision, makes a
- * new version, which is proposed to go live unless it is a `draft`. A change to its name, description or risk makes
- * none.
+ * Lays `input` over the target and its live version, or the one that `baseVersionId` names. A change to what the target
+ * does, or to its revision, makes a new version, which is proposed to go live unless it is a `draft`. A change to its
+ * name, description or risk makes none.
  */
 export async function updateTarget(
   caller: Caller,
   kind: TargetKind,
   targetId: string,
-  changes: Fields,
+  input: Fields,
 ): Promise<Target> {
   requireScope(caller, "target:write");
   return withExclusiveLock(caller, async (caller) => {
     const before = await findTarget(caller, targetId, kind);
-    const live = await versionOf(caller, before);
-    const current = { name: before.name, description: before.description, risk: before.risk, revision: live.revision };
-    const { label, revision, draft, ...details } = parse(updateInput, patched(current, changes));
+    const { editToken, ...changes } = input;
+    const { baseVersionId } = parse(updateInput.pick({ baseVersionId: true }), changes);
+    const base = await referenced("baseVersionId", versionOf(caller, before, baseVersionId));
+    const current = { name: before.name, description: before.description, risk: before.risk, revision: base.revision };
+    const { label, revision, draft, baseVersionId: _, ...details } = parse(updateInput, patched(current, changes));
     const redefined = without(updateInput, changes);
-    const definition = await define(kind, redefined, defining(caller, before.projectId, definitionOf(live)));
+    // An edit that says what should be live takes the place of one that waits for its canaries. A mere rename does not.
+    const proposes = !draft && (!!baseVersionId || changes.revision !== undefined || Object.keys(redefined).length > 0);
+    if (editToken) withoutConflict(await editableOfTarget(caller, before), { ...input, ...(proposes && { heldVersion: null }) });
+    const definition = await define(kind, redefined, defining(caller, before.projectId, definitionOf(base)));
 
     const target = await caller.db.target.update({ where: { id: targetId }, data: details });
     await announce(caller.db, [`target:${target.id}`]);
-    if (!draft && isSameVersion(live, definition, revision)) {
-      if (label) await caller.db.version.update({ where: { id: live.id }, data: { label } });
-      // Saving what is live undoes an edit that still waits for its canaries. A mere rename leaves that alone.
-      const isUndo = changes.revision !== undefined || Object.keys(redefined).length > 0;
-      return isUndo ? propose(caller, target, live, "EDIT") : target;
+    if (!draft && isSameVersion(base, definition, revision)) {
+      if (label) await caller.db.version.update({ where: { id: base.id }, data: { label } });
+      return proposes ? propose(caller, target, base, "EDIT") : target;
     }
     const version = await addVersion(caller, target, { definition, label, revision });
     await requireRunnable(caller, target, version);
     return draft ? target : propose(caller, target, version, "EDIT");
   });
+}
+
+/** What an edit can clash over. One that starts from another version clashes with any change of the live one. */
+export async function editableOfTarget(caller: Caller, target: Target): Promise<Fields> {
+  const { id: targetId, name, description, risk } = target;
+  const live = await versionOf(caller, target);
+  const candidate = await caller.db.candidate.findFirst({ where: { targetId, isCurrent: true } });
+  const { endpoint: http, ...definition }: Fields = definitionOf(live);
+  const versions = { baseVersionId: live.id, heldVersion: candidate?.versionId };
+  return { name, description, risk, revision: live.revision, ...definition, http, memberIds: definition.members, ...versions };
 }
 
 /** Compares as text, since the order of a schema's or a template's keys is part of what is sent. */
