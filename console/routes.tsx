@@ -37,7 +37,7 @@ const pages = [
     Component: TargetPage,
     children: [
       { index: true, Component: TestsTab },
-      { path: "definition", Component: DefinitionTab },
+      { path: "definition/:versionId?", Component: DefinitionTab },
       { path: "versions", Component: VersionsTab },
       { path: "runs", Component: TargetRunsTab },
       { path: "promotion", Component: PromotionTab },

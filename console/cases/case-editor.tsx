@@ -1,9 +1,9 @@
-import { EditForm } from "../forms/edit-form.tsx";
 import { Drawer, Stack } from "@mantine/core";
 import type { ReactNode } from "react";
 import { mutate } from "../api/client.ts";
 import { withoutPrefix } from "../api/errors.ts";
 import { useData } from "../api/use-data.ts";
+import { EditForm } from "../forms/edit-form.tsx";
 import { Form, useValues } from "../forms/form.tsx";
 import { useModelOptions } from "../forms/pickers.tsx";
 import { graphql } from "../generated/index.ts";
@@ -65,7 +65,13 @@ function NewCaseForm({ owner, tools, judgeModelId }: Props & { judgeModelId?: st
     search.set({ edit: null });
   }
   return (
-    <Form form={form} needs="test_case:write" submit="Create" onSubmit={create} onCancel={() => search.set({ edit: null })}>
+    <Form
+      form={form}
+      needs="test_case:write"
+      submit="Create"
+      onSubmit={create}
+      onCancel={() => search.set({ edit: null })}
+    >
       <CaseFields isInSuite={"suiteId" in owner} tools={tools} />
     </Form>
   );

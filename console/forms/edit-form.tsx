@@ -56,7 +56,8 @@ export function EditForm<Values extends Record<string, unknown>, Input extends o
 
   const notice = clashing.length > 0 && isOutdated && (
     <Alert color="yellow" title="Someone else saved first">
-      Nothing of yours was saved. Choose whose version stands where you both made a change, look it over, and save again.
+      Nothing of yours was saved. Choose whose version stands where you both made a change, look it over, and save
+      again.
       <Group gap="xs" mt="xs">
         <Button variant="default" onClick={() => reopen(clashing)}>
           Take theirs

@@ -1,10 +1,10 @@
-import { useLeaveGuard } from "./leaving.tsx";
-import { hasChanged } from "./changes.ts";
-import { can, type Scope } from "../api/viewer.ts";
 import { Alert, Button, Group, Stack } from "@mantine/core";
 import { type UseFormReturnType, useForm } from "@mantine/form";
-import { useRef, type Context, createContext, type ReactNode, type SubmitEvent, use, useState } from "react";
+import { type Context, createContext, type ReactNode, type SubmitEvent, use, useRef, useState } from "react";
 import { describeIssues, issuesOf } from "../api/errors.ts";
+import { can, type Scope } from "../api/viewer.ts";
+import { hasChanged } from "./changes.ts";
+import { useLeaveGuard } from "./leaving.tsx";
 
 type AnyValues = Record<string, unknown>;
 
@@ -94,7 +94,10 @@ export function Form<Values extends AnyValues>({ form, onSubmit, onCancel, ...pr
     form.setSubmitting(true);
     isSaving.current = true;
     const values = form.getValues();
-    await onSubmit(values).then(() => settle(values), (error) => show(error, element));
+    await onSubmit(values).then(
+      () => settle(values),
+      (error) => show(error, element),
+    );
     isSaving.current = false;
     form.setSubmitting(false);
   }

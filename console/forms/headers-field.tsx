@@ -18,6 +18,18 @@ export function HeadersField({ path, stored = [], isMoved }: Props): ReactNode {
   ) : (
     "Empty keeps them, and {} removes them."
   );
-  const description = stored.length > 0 ? <>Stored: {stored.join(", ")}. {fate}</> : "Stored encrypted, and never shown again.";
+  const description =
+    stored.length > 0 ? (
+      <>
+        Stored: {stored.join(", ")}. {fate}
+      </>
+    ) : (
+      "Stored encrypted, and never shown again."
+    );
   return <JsonField path={path} label="Headers" placeholder='{"X-Api-Key": "…"}' description={description} />;
+}
+
+/** Whether the server will drop the credentials that were saved with a URL. A slash at the end makes no difference. */
+export function hasMoved(url: string, savedUrl: string | undefined): boolean {
+  return url.replace(/\/$/, "") !== savedUrl?.replace(/\/$/, "");
 }

@@ -32,7 +32,10 @@ export function Leaving(): ReactNode {
       isByBrowser: historyAction === NavigationType.Pop,
     }),
   );
-  useWindowEvent("beforeunload", (event) => losesWork({ leavesPage: true, isByBrowser: true }) && event.preventDefault());
+  useWindowEvent(
+    "beforeunload",
+    (event) => losesWork({ leavesPage: true, isByBrowser: true }) && event.preventDefault(),
+  );
 
   const { key } = useLocation();
   const isReplacement = useNavigationType() === NavigationType.Replace;

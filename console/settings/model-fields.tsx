@@ -1,9 +1,8 @@
 import { Alert } from "@mantine/core";
 import type { ReactNode } from "react";
-import { isSameUrl } from "../../server/platform/core/same-url.ts";
 import { FieldRow, NumberField, SelectField, SwitchField, TextField } from "../forms/fields.tsx";
 import { useField } from "../forms/form.tsx";
-import { HeadersField } from "../forms/headers-field.tsx";
+import { HeadersField, hasMoved } from "../forms/headers-field.tsx";
 import { JsonField } from "../forms/json-field.tsx";
 import type { ModelSettingsFragment as Model } from "../generated/graphql.ts";
 import { Disclosure } from "../ui/labelled.tsx";
@@ -15,7 +14,7 @@ const APIS = [
 ];
 
 export function ModelFields({ model }: { model?: Model }): ReactNode {
-  const isMoved = !isSameUrl(useField<string>("baseUrl").value, model?.baseUrl);
+  const isMoved = hasMoved(useField<string>("baseUrl").value, model?.baseUrl);
   const storedKey = isMoved ? "The stored key is dropped. Enter it again" : "Leave empty to keep the stored key";
   const storedEntra = isMoved ? "It is dropped, because the URL has changed." : "Empty fields keep it.";
   return (
@@ -80,4 +79,3 @@ export function ModelFields({ model }: { model?: Model }): ReactNode {
     </>
   );
 }
-

@@ -70,6 +70,15 @@ function blankIfMissing({ tenantId, clientId, clientSecret }: typeof NO_ENTRA): 
   return { tenantId: tenantId ?? "", clientId: clientId ?? "", clientSecret: clientSecret ?? "" };
 }
 
-function valuesOf({ id, editToken, hasApiKey, headerNames, entraClientId, query, parameters, ...fields }: Model): Values {
+function valuesOf({
+  id,
+  editToken,
+  hasApiKey,
+  headerNames,
+  entraClientId,
+  query,
+  parameters,
+  ...fields
+}: Model): Values {
   return { ...fields, entra: NO_ENTRA, query: unlessEmpty(query), parameters: unlessEmpty(parameters) };
 }

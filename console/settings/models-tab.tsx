@@ -1,9 +1,9 @@
-import { can } from "../api/viewer.ts";
 import { Alert, Drawer, Group, Loader } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { mutate } from "../api/client.ts";
 import { messageOf } from "../api/errors.ts";
 import { useData } from "../api/use-data.ts";
+import { can } from "../api/viewer.ts";
 import type { ModelSettingsFragment as Model } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { ActionButton, confirm, MoreMenu } from "../ui/actions.tsx";
@@ -42,20 +42,21 @@ export function ModelsTab(): ReactNode {
     setTested({ name, ...(await mutate(TestModel, { id }).then(({ testModel }) => testModel, failed)) });
   }
 
-  const actions = (model: Model) => can("model:write") && (
-    <Group gap={4} wrap="nowrap">
-      <ActionButton variant="default" action={() => test(model)}>
-        Test connection
-      </ActionButton>
-      <MoreMenu
-        of={model.name}
-        actions={[
-          { label: "Edit", action: () => search.set({ edit: model.id }) },
-          { label: "Delete", danger: true, action: () => confirmDelete(model) },
-        ]}
-      />
-    </Group>
-  );
+  const actions = (model: Model) =>
+    can("model:write") && (
+      <Group gap={4} wrap="nowrap">
+        <ActionButton variant="default" action={() => test(model)}>
+          Test connection
+        </ActionButton>
+        <MoreMenu
+          of={model.name}
+          actions={[
+            { label: "Edit", action: () => search.set({ edit: model.id }) },
+            { label: "Delete", danger: true, action: () => confirmDelete(model) },
+          ]}
+        />
+      </Group>
+    );
 
   return (
     <Section

@@ -1,5 +1,3 @@
-import { Leaving } from "../forms/leaving.tsx";
-import { WithScopes } from "./with-scopes.tsx";
 import { Alert, AppShell, Box, Burger, Group, Loader } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { ModalsProvider } from "@mantine/modals";
@@ -8,9 +6,11 @@ import { Outlet, ScrollRestoration, useParams } from "react-router";
 import { isOffline } from "../api/client.ts";
 import { isTokenRefused, token } from "../api/session.ts";
 import { useStore } from "../api/store.ts";
+import { Leaving } from "../forms/leaving.tsx";
 import { Placeholder } from "../ui/loaded.tsx";
 import { Brand, Navigation } from "./navigation.tsx";
 import { SignIn } from "./sign-in.tsx";
+import { WithScopes } from "./with-scopes.tsx";
 
 export function Shell(): ReactNode {
   const [isMenuOpen, menu] = useDisclosure();
@@ -44,7 +44,9 @@ export function Shell(): ReactNode {
               </Alert>
             )}
             <Suspense fallback={<Placeholder />}>
-<WithScopes><Outlet /></WithScopes>
+              <WithScopes>
+                <Outlet />
+              </WithScopes>
             </Suspense>
           </Box>
         </AppShell.Main>

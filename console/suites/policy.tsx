@@ -3,10 +3,11 @@ import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
 import { mutate } from "../api/client.ts";
 import { useData } from "../api/use-data.ts";
+import { EditForm } from "../forms/edit-form.tsx";
 import { FieldRow, NumberField, SelectField, SwitchField, TextField } from "../forms/fields.tsx";
-import { Form, useValues } from "../forms/form.tsx";
+import { Form, useField, useValues } from "../forms/form.tsx";
 import { ModelField, TargetField } from "../forms/pickers.tsx";
-import type { CreateSuiteInput, RubricType } from "../generated/graphql.ts";
+import type { CreateSuiteInput, RubricType, UpdateSuiteInput } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { MetricsField } from "../metrics/metrics-field.tsx";
 import { notify } from "../ui/actions.tsx";
@@ -18,7 +19,7 @@ import { RUBRIC_TYPES } from "./suite-table.tsx";
 const Policy = graphql(`
   query Policy($id: ID!) {
     suite(id: $id) {
-      name slug description targetId rubricType judgeModelId passThreshold trials metrics { ...Choice }
+      editToken name slug description targetId rubricType judgeModelId passThreshold trials metrics { ...Choice }
       scheduleEnabled scheduleIntervalMinutes canaryEnabled canaryMaxRegression canaryFailOn
     }
   }
@@ -37,12 +38,12 @@ const GRADED_BY: Record<RubricType, string> = {
 
 export function NewSuitePage(): ReactNode {
   const navigate = useNavigate();
-  const values: CreateSuiteInput = {
+  const form = useValues<CreateSuiteInput>({
     name: "",
     targetId: useSearch().get("target"),
     rubricType: "COMPOSITE",
     metrics: [],
-  };
+  });
   const create = async (input: CreateSuiteInput) =>
     navigate(`/suites/${(await mutate(CreateSuite, { input })).createSuite.id}/cases`);
   return (
@@ -51,94 +52,100 @@ export function NewSuitePage(): ReactNode {
       parent={{ to: "/suites", label: "Suites" }}
       about="Set its policy first. Its cases come next."
     >
-      <PolicyForm values={values} submit="Create" save={create} />
+      <Box maw={760}>
+        <Form form={form} needs="eval_suite:write" submit="Create" onSubmit={create}>
+          <PolicyFields />
+        </Form>
+      </Box>
     </Page>
   );
 }
 
 export function PolicyTab(): ReactNode {
   const id = usePathId();
-  const update = (input: CreateSuiteInput) =>
-    mutate(UpdateSuite, { id, input }).then(() => notify(`Saved ${input.name}.`));
+  const update = (input: UpdateSuiteInput, { name }: { name: string }) =>
+    mutate(UpdateSuite, { id, input }).then(() => notify(`Saved ${name}.`));
   return (
     <Loaded from={useData(Policy, { id })}>
-      {({ suite }) => <PolicyForm values={suite} submit="Save" save={update} />}
+      {({ suite: { editToken, ...policy } }) => (
+        <Box maw={760}>
+          <EditForm
+            needs="eval_suite:write"
+            submit="Save"
+            stored={policy}
+            editToken={editToken}
+            inputOf={(values) => values}
+            save={update}
+          >
+            <PolicyFields />
+          </EditForm>
+        </Box>
+      )}
     </Loaded>
   );
 }
 
-function PolicyForm(props: {
-  values: CreateSuiteInput;
-  submit: string;
-  save(input: CreateSuiteInput): Promise<unknown>;
-}): ReactNode {
-  const form = useValues(props.values);
+function PolicyFields(): ReactNode {
+  const rubricType = useField<RubricType>("rubricType").value;
   const rubricTypes = Object.entries(RUBRIC_TYPES).map(([value, label]) => ({ value, label }));
   return (
-    <Box maw={760}>
-      <Form form={form} submit={props.submit} onSubmit={props.save}>
-        <FieldRow>
-          <TextField path="name" label="Name" withAsterisk />
-          <TextField path="slug" label="Slug" placeholder="From the name" />
-        </FieldRow>
-        <TextField path="description" label="Description" rows={1} />
-        <FieldRow>
-          <TargetField path="targetId" label="Target" none="None yet" />
-          <ModelField path="judgeModelId" label="Judge" none="The target's own model" />
-        </FieldRow>
-        <FieldRow>
-          <NumberField
-            path="passThreshold"
-            label="Pass threshold (%)"
-            placeholder="80"
-            description="The pass rate that a run has to reach."
-          />
-          <NumberField
-            path="trials"
-            label="Trials"
-            placeholder="1"
-            allowDecimal={false}
-            description="How many times a run tries each case."
-          />
-        </FieldRow>
-        <SelectField
-          path="rubricType"
-          label="Rubric type"
-          options={rubricTypes}
-          description={GRADED_BY[form.values.rubricType ?? "COMPOSITE"]}
+    <>
+      <FieldRow>
+        <TextField path="name" label="Name" withAsterisk />
+        <TextField path="slug" label="Slug" placeholder="From the name" />
+      </FieldRow>
+      <TextField path="description" label="Description" rows={1} />
+      <FieldRow>
+        <TargetField path="targetId" label="Target" none="None yet" />
+        <ModelField path="judgeModelId" label="Judge" none="The target's own model" />
+      </FieldRow>
+      <FieldRow>
+        <NumberField
+          path="passThreshold"
+          label="Pass threshold (%)"
+          placeholder="80"
+          description="The pass rate that a run has to reach."
         />
-        <MetricsField path="metrics" label="Metrics for every case" />
-        <Divider />
-        <FieldRow>
-          <SwitchField
-            path="scheduleEnabled"
-            label="Run on a schedule"
-            description="It never overlaps its own unfinished run."
-          />
-          <NumberField
-            path="scheduleIntervalMinutes"
-            label="Minutes between runs"
-            placeholder="1440"
-            allowDecimal={false}
-          />
-        </FieldRow>
-        <FieldRow>
-          <SwitchField
-            path="canaryEnabled"
-            label="Canary"
-            description="A new version of the target must pass this suite before it goes live."
-          />
-          <NumberField path="canaryMaxRegression" label="Largest drop allowed (points)" placeholder="5" />
-          <SelectField
-            path="canaryFailOn"
-            label="A larger drop blocks"
-            options={[
-              { value: "DROP", label: "Always" },
-              { value: "SIGNIFICANT", label: "Only if unlikely to be chance" },
-            ]}
-          />
-        </FieldRow>
-      </Form>
-    </Box>
+        <NumberField
+          path="trials"
+          label="Trials"
+          placeholder="1"
+          allowDecimal={false}
+          description="How many times a run tries each case."
+        />
+      </FieldRow>
+      <SelectField path="rubricType" label="Rubric type" options={rubricTypes} description={GRADED_BY[rubricType]} />
+      <MetricsField path="metrics" label="Metrics for every case" />
+      <Divider />
+      <FieldRow>
+        <SwitchField
+          path="scheduleEnabled"
+          label="Run on a schedule"
+          description="It never overlaps its own unfinished run."
+        />
+        <NumberField
+          path="scheduleIntervalMinutes"
+          label="Minutes between runs"
+          placeholder="1440"
+          allowDecimal={false}
+        />
+      </FieldRow>
+      <FieldRow>
+        <SwitchField
+          path="canaryEnabled"
+          label="Canary"
+          description="A new version of the target must pass this suite before it goes live."
+        />
+        <NumberField path="canaryMaxRegression" label="Largest drop allowed (points)" placeholder="5" />
+        <SelectField
+          path="canaryFailOn"
+          label="A larger drop blocks"
+          options={[
+            { value: "DROP", label: "Always" },
+            { value: "SIGNIFICANT", label: "Only if unlikely to be chance" },
+          ]}
+        />
+      </FieldRow>
+    </>
   );
 }

@@ -1,11 +1,10 @@
-import { isSameUrl } from "../../server/platform/core/same-url.ts";
 import { Grid } from "@mantine/core";
 import type { ReactNode } from "react";
 import { FieldRow, NumberField, SelectField, SwitchField, TextField } from "../forms/fields.tsx";
 import { useField } from "../forms/form.tsx";
+import { HeadersField, hasMoved } from "../forms/headers-field.tsx";
 import { JsonField } from "../forms/json-field.tsx";
 import type { HttpMethod } from "../generated/graphql.ts";
-import { HeadersField } from "../forms/headers-field.tsx";
 import type { EndpointValues } from "./values.ts";
 
 const METHODS: HttpMethod[] = ["POST", "PUT", "PATCH", "GET"];
@@ -50,7 +49,7 @@ export function EndpointFields({ path }: { path: string }): ReactNode {
           description="Tokens and cost. Empty leaves them unknown."
         />
       </FieldRow>
-      <HeadersField path={`${path}.headers`} stored={headerNames} isMoved={!isSameUrl(url, savedUrl)} />
+      <HeadersField path={`${path}.headers`} stored={headerNames} isMoved={hasMoved(url, savedUrl)} />
       <NumberField
         path={`${path}.concurrency`}
         label="Concurrency"

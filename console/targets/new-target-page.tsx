@@ -1,5 +1,5 @@
 import { Box } from "@mantine/core";
-import { type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
 import { useData } from "../api/use-data.ts";
 import { SelectField } from "../forms/fields.tsx";

@@ -1,5 +1,5 @@
-import { type TargetKind } from "../generated/graphql.ts";
 import { mutate } from "../api/client.ts";
+import type { TargetKind } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { endpointInput, type TargetValues } from "./values.ts";
 

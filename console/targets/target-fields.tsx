@@ -1,7 +1,7 @@
-import { useField } from "../forms/form.tsx";
 import { SegmentedControl } from "@mantine/core";
 import type { ReactNode } from "react";
 import { enumOptions, FieldRow, NumberField, SelectField, TextField } from "../forms/fields.tsx";
+import { useField } from "../forms/form.tsx";
 import { ListField } from "../forms/list-field.tsx";
 import { ModelField, TargetField } from "../forms/pickers.tsx";
 import type { Risk, TeamMode } from "../generated/graphql.ts";

@@ -1,13 +1,13 @@
-import { usePathId } from "../ui/use-search.ts";
-import { useNavigate } from "react-router";
-import { can } from "../api/viewer.ts";
 import { Button } from "@mantine/core";
 import type { ReactNode } from "react";
+import { useNavigate } from "react-router";
 import { mutate } from "../api/client.ts";
+import { can } from "../api/viewer.ts";
 import { TextField } from "../forms/fields.tsx";
 import type { VersionsQuery } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { ask, MoreMenu } from "../ui/actions.tsx";
+import { usePathId } from "../ui/use-search.ts";
 
 const MakeLive = graphql(`
   mutation MakeLive($id: ID!, $reason: String) { makeVersionLive(id: $id, reason: $reason) { id } }
@@ -33,10 +33,12 @@ export function RollBackButton({ id }: { id: string }): ReactNode {
       submit: "Roll back",
       action: ({ reason }) => mutate(RollBack, { id, reason }),
     });
-  return can("target:write") && (
-    <Button variant="default" onClick={rollBack}>
-      Roll back
-    </Button>
+  return (
+    can("target:write") && (
+      <Button variant="default" onClick={rollBack}>
+        Roll back
+      </Button>
+    )
   );
 }
 
@@ -64,7 +66,10 @@ export function VersionMenu({ id, number, label, isLive }: Version): ReactNode {
     <MoreMenu
       of={`v${number}`}
       actions={[
-        !isLive && { label: mayEdit ? "Open and continue" : "Open", action: () => navigate(`/targets/${targetId}/definition/${id}`) },
+        !isLive && {
+          label: mayEdit ? "Open and continue" : "Open",
+          action: () => navigate(`/targets/${targetId}/definition/${id}`),
+        },
         mayEdit && !isLive && { label: "Propose to the canaries", action: () => mutate(Propose, { id }) },
         mayEdit && !isLive && { label: "Make live", action: makeLive },
         mayEdit && { label: "Edit label", action: relabel },

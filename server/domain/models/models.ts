@@ -1,7 +1,7 @@
-import { isSameUrl } from "../../platform/core/same-url.ts";
 import { withoutConflict } from "../../platform/core/edit-token.ts";
 import { inUse } from "../../platform/core/errors.ts";
 import { parse, patched } from "../../platform/core/input.ts";
+import { isSameUrl } from "../../platform/core/same-url.ts";
 import type { Vault } from "../../platform/core/vault.ts";
 import { found, type Model, type Prisma, toColumn } from "../../platform/db/client.ts";
 import { type Page, paged } from "../../platform/db/page.ts";

@@ -1,8 +1,8 @@
-import { editTokenField } from "../edit-token.ts";
 import type { InputFieldBuilder } from "@pothos/core";
 import { createTestCases, deleteTestCase, updateTestCase } from "../../../domain/catalog/cases/write.ts";
 import { ABOUT_CASE } from "../../../domain/catalog/content/about.ts";
 import { builder, type InputType, type Types } from "../builder.ts";
+import { editTokenField } from "../edit-token.ts";
 import { inputFields } from "../mirrored.ts";
 import { CONTENT_FIELDS } from "./case-parts.ts";
 import { TestCase } from "./cases.ts";

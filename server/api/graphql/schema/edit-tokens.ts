@@ -15,7 +15,10 @@ hasEditToken(Suite, fieldsOfSuite);
 hasEditToken(Target, (target, caller) => editableOfTarget(caller, target));
 hasEditToken(TestCase, fieldsOf);
 
-function hasEditToken<Row>(type: ObjectType<Row>, editable: (row: Row, caller: Caller) => object | Promise<object>): void {
+function hasEditToken<Row>(
+  type: ObjectType<Row>,
+  editable: (row: Row, caller: Caller) => object | Promise<object>,
+): void {
   builder.objectField(type, "editToken", (t) =>
     t.string({
       description: "Stands for its fields as they are now. Send it with an update, so as not to undo someone else's.",

@@ -1,4 +1,3 @@
-import { editTokenField } from "../edit-token.ts";
 import type { InputFieldBuilder } from "@pothos/core";
 import { createModel, deleteModel, getModel, listModels, updateModel } from "../../../domain/models/models.ts";
 import { type ModelTest as ModelTestValue, testModel } from "../../../domain/models/probe.ts";
@@ -6,6 +5,7 @@ import type { Model as ModelRow } from "../../../platform/db/client.ts";
 import { byId } from "../batch.ts";
 import { builder, type Context, type ObjectType, type Types } from "../builder.ts";
 import { connectionType, pageOf } from "../connection.ts";
+import { editTokenField } from "../edit-token.ts";
 import { Fault } from "./shared.ts";
 
 const ABOUT = {

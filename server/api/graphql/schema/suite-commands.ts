@@ -9,6 +9,7 @@ import {
   updateSuite,
 } from "../../../domain/catalog/suites/write.ts";
 import { builder, type Types } from "../builder.ts";
+import { editTokenField } from "../edit-token.ts";
 import { FailOn } from "./fail-on.ts";
 import { MetricChoiceInput } from "./metrics.ts";
 import { RubricType, Suite } from "./suites.ts";
@@ -37,7 +38,7 @@ const CreateSuiteInput = builder.inputType("CreateSuiteInput", {
 
 const UpdateSuiteInput = builder.inputType("UpdateSuiteInput", {
   description: "Changes to a suite.",
-  fields: suiteFields(false),
+  fields: (t) => ({ ...suiteFields(false)(t), ...editTokenField(t) }),
 });
 
 const CloneSuiteInput = builder.inputType("CloneSuiteInput", {

@@ -1,9 +1,9 @@
-import { editTokenField } from "../edit-token.ts";
 import type { InputFieldBuilder, InputFieldMap } from "@pothos/core";
 import { createTarget, updateTarget } from "../../../domain/lifecycle/versions/edit.ts";
 import { discoverMcpTools, importMcpTools } from "../../../domain/lifecycle/versions/mcp-import.ts";
 import type { TargetKind } from "../../../platform/db/client.ts";
 import { builder, type Types } from "../builder.ts";
+import { editTokenField } from "../edit-token.ts";
 import { CodeInput } from "./code-agents.ts";
 import { ABOUT, HttpMethod, TeamMode } from "./definitions.ts";
 import { MetricChoiceInput } from "./metrics.ts";
@@ -117,7 +117,9 @@ function editable(kind: TargetKind, noun: string, ownFields: (t: Fields, isNew: 
     fields: (t) => ({
       ...fields(t, false),
       draft: t.boolean({ description: "Save a version without making it live." }),
-      baseVersionId: t.id({ description: "A version to lay the changes over in place of the live one, such as a draft." }),
+      baseVersionId: t.id({
+        description: "A version to lay the changes over in place of the live one, such as a draft.",
+      }),
       ...editTokenField(t),
     }),
   });

@@ -1,6 +1,6 @@
-import { withoutConflict } from "../../../platform/core/edit-token.ts";
 import { v7 as uuid } from "uuid";
 import { chunks } from "../../../platform/core/batch.ts";
+import { withoutConflict } from "../../../platform/core/edit-token.ts";
 import { invalidInput, under } from "../../../platform/core/errors.ts";
 import { patched } from "../../../platform/core/input.ts";
 import { Prisma, type TestCase } from "../../../platform/db/client.ts";

@@ -1,9 +1,9 @@
-import { isSameUrl } from "../../../platform/core/same-url.ts";
 import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
 import { invalidField, invalidInput, under } from "../../../platform/core/errors.ts";
 import { parse, patched } from "../../../platform/core/input.ts";
 import { isJsonObject } from "../../../platform/core/json.ts";
+import { isSameUrl } from "../../../platform/core/same-url.ts";
 import { uniqueNames } from "../../../platform/core/slug.ts";
 import type { TargetKind } from "../../../platform/db/client.ts";
 import type { App } from "../../app.ts";

@@ -1,5 +1,5 @@
-import { withoutConflict } from "../../../platform/core/edit-token.ts";
 import { z } from "zod";
+import { withoutConflict } from "../../../platform/core/edit-token.ts";
 import { invalidField } from "../../../platform/core/errors.ts";
 import { id, parse, patched, withDefault } from "../../../platform/core/input.ts";
 import { referenced, type Target, type TargetKind, type Version } from "../../../platform/db/client.ts";
@@ -22,7 +22,12 @@ const creationInput = z.object({
   ...versionInput.shape,
   projectId: withDefault(id.nullable(), null),
 });
-const updateInput = z.object({ ...detailsInput.shape, ...versionInput.shape, draft: withDefault(z.boolean(), false), baseVersionId: withDefault(id.nullable(), null) });
+const updateInput = z.object({
+  ...detailsInput.shape,
+  ...versionInput.shape,
+  draft: withDefault(z.boolean(), false),
+  baseVersionId: withDefault(id.nullable(), null),
+});
 
 /** Creates a target whose first version is live. */
 export async function createTarget(caller: Caller, kind: TargetKind, input: Fields): Promise<Target> {
@@ -43,12 +48,7 @@ export async function createTarget(caller: Caller, kind: TargetKind, input: Fiel
  * does, or to its revision, makes a new version, which is proposed to go live unless it is a `draft`. A change to its
  * name, description or risk makes none.
  */
-export async function updateTarget(
-  caller: Caller,
-  kind: TargetKind,
-  targetId: string,
-  input: Fields,
-): Promise<Target> {
+export async function updateTarget(caller: Caller, kind: TargetKind, targetId: string, input: Fields): Promise<Target> {
   requireScope(caller, "target:write");
   return withExclusiveLock(caller, async (caller) => {
     const before = await findTarget(caller, targetId, kind);
@@ -60,7 +60,8 @@ export async function updateTarget(
     const redefined = without(updateInput, changes);
     // An edit that says what should be live takes the place of one that waits for its canaries. A mere rename does not.
     const proposes = !draft && (!!baseVersionId || changes.revision !== undefined || Object.keys(redefined).length > 0);
-    if (editToken) withoutConflict(await editableOfTarget(caller, before), { ...input, ...(proposes && { heldVersion: null }) });
+    if (editToken)
+      withoutConflict(await editableOfTarget(caller, before), { ...input, ...(proposes && { heldVersion: null }) });
     const definition = await define(kind, redefined, defining(caller, before.projectId, definitionOf(base)));
 
     const target = await caller.db.target.update({ where: { id: targetId }, data: details });
@@ -82,7 +83,16 @@ export async function editableOfTarget(caller: Caller, target: Target): Promise<
   const candidate = await caller.db.candidate.findFirst({ where: { targetId, isCurrent: true } });
   const { endpoint: http, ...definition }: Fields = definitionOf(live);
   const versions = { baseVersionId: live.id, heldVersion: candidate?.versionId };
-  return { name, description, risk, revision: live.revision, ...definition, http, memberIds: definition.members, ...versions };
+  return {
+    name,
+    description,
+    risk,
+    revision: live.revision,
+    ...definition,
+    http,
+    memberIds: definition.members,
+    ...versions,
+  };
 }
 
 /** Compares as text, since the order of a schema's or a template's keys is part of what is sent. */
