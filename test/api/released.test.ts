@@ -4,7 +4,9 @@ import { buildSchema, findBreakingChanges } from "graphql";
 import Postgrator from "postgrator";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { schema } from "../../server/api/graphql/schema/index.ts";
-import { MIGRATIONS_DIR, MIGRATIONS_TABLE } from "../../server/platform/db/migrate.ts";
+import { createLog } from "../../server/platform/core/log.ts";
+import { MIGRATIONS_DIR, MIGRATIONS_TABLE, migrate } from "../../server/platform/db/migrate.ts";
+import { createPool } from "../../server/platform/db/pool.ts";
 import { surfaceOf } from "../released/surface.ts";
 import { apiAt } from "../support/api.ts";
 import { finished } from "../support/arrange.ts";
@@ -13,11 +15,22 @@ import { startServer } from "../support/server.ts";
 
 const RELEASED = new URL("../released/", import.meta.url);
 
+/** Three reviews of one result by "Sam": one while a single token had that name, and two once a second had it too. */
+const TWO_SAMS = `
+  insert into tokens (id, workspace_id, name, hash, hint, scopes, created_at)
+  select gen_random_uuid(), workspace_id, 'Sam', hint, hint, '{review:write,run:read}', made::timestamptz
+  from (select workspace_id from reviews limit 1) as review,
+    (values ('sam1', '2027-01-01'), ('sam2', '2027-01-03')) as token (hint, made);
+  insert into reviews (id, workspace_id, case_run_id, passed, author, created_at)
+  select ('02000000-0000-7000-8000-00000000000' || day)::uuid, workspace_id, case_run_id, true, 'Sam',
+    ('2027-01-0' || day)::timestamptz
+  from (select * from reviews limit 1) as review, unnest(array[2, 4, 5]) as day`;
+
 describe.each(fs.readdirSync(RELEASED).filter((name) => /^\d/.test(name)))("release %s", (version) => {
   const read = (name: string) => fs.readFileSync(new URL(`${version}/${name}`, RELEASED), "utf8").trim();
   const about = JSON.parse(read("about.json"));
 
-  async function restoredDatabase() {
+  async function restoredDatabase(more = "") {
     const { url, drop } = await createDatabase();
     onTestFinished(async () => void (await drop()));
     const postgrator = new Postgrator({
@@ -29,7 +42,7 @@ describe.each(fs.readdirSync(RELEASED).filter((name) => /^\d/.test(name)))("rele
     });
     expect(await postgrator.migrate(`${about.migrations.at(-1).version}`)).toMatchObject(about.migrations);
     // Foreign keys are not checked in this role, so the rows can come in any order.
-    await sql(url, `set session_replication_role = replica; ${read("database.sql")}`);
+    await sql(url, `set session_replication_role = replica; ${read("database.sql")}; ${more}`);
     return url;
   }
 
@@ -63,5 +76,29 @@ describe.each(fs.readdirSync(RELEASED).filter((name) => /^\d/.test(name)))("rele
     const worker = await startServer(settings, { api: false, aheadMs });
     onTestFinished(worker.stop);
     expect(await finished(api, about.unfinishedRunId)).toMatchObject({ status: "PASSED" });
+  });
+
+  test.runIf(version === "1.0.0")("its authors, which were names, become ids", async () => {
+    const url = await restoredDatabase(TWO_SAMS);
+    const pool = createPool(url, 2, createLog("error"));
+    await migrate(pool).finally(() => pool.end());
+
+    const [owner] = await sql(url, "select id, role from tokens where name = 'owner'");
+    expect(owner.role).toBe("ADMIN");
+    for (const table of ["versions", "activations", "candidates", "promotions", "runs", "reviews"]) {
+      const authors = await sql(url, `select distinct author_id from ${table} where author = 'owner'`);
+      expect(authors, table).toEqual([{ author_id: owner.id }]);
+    }
+    const sams = await sql(
+      url,
+      `select hint, is_current, reviews.author_id from reviews left join tokens on tokens.id = author_id
+       where author = 'Sam' order by reviews.id`,
+    );
+    expect(sams).toEqual([
+      { hint: "sam1", is_current: true, author_id: expect.any(String) },
+      { hint: null, is_current: false, author_id: sams[2].author_id },
+      { hint: null, is_current: true, author_id: expect.any(String) },
+    ]);
+    expect(await sql(url, "select name from tokens where role is not null")).toEqual([{ name: "owner" }]);
   });
 });

@@ -1,11 +1,11 @@
 import { RateLimiterMemory } from "rate-limiter-flexible";
 import type { App } from "../../domain/app.ts";
-import { authenticator } from "../../domain/workspaces/authenticate.ts";
+import { type Authenticate, authenticator } from "../../domain/workspaces/authenticate.ts";
 import type { Caller } from "../../domain/workspaces/caller.ts";
 import { Refusal } from "../../platform/core/errors.ts";
 
-/** Lets a request in by the value of its `Authorization` header, or refuses it. */
-export type Admit = (authorization: unknown) => Promise<Caller>;
+/** Authenticates a request, and counts it against its author's limit. */
+export type Admit = Authenticate;
 
 /** What an HTTP route behind admission finds in its context. */
 export interface Admitted {
@@ -26,9 +26,9 @@ export function admission(app: App, adminToken: string): Admit {
   const authenticate = authenticator(app, adminToken);
   const { requestsPerMinute } = app.settings;
   const limiter = new RateLimiterMemory({ points: requestsPerMinute, duration: 60 });
-  return async (authorization) => {
-    const caller = await authenticate(authorization);
-    await limiter.consume(caller.tokenId ?? "admin").catch(({ msBeforeNext }) => {
+  return async (authorization, session) => {
+    const caller = await authenticate(authorization, session);
+    await limiter.consume(caller.authorId).catch(({ msBeforeNext }) => {
       throw new TooManyRequests(requestsPerMinute, Math.ceil(msBeforeNext / 1000));
     });
     return caller;

@@ -1,23 +1,42 @@
 import { Refusal } from "../../platform/core/errors.ts";
-import type { Db } from "../../platform/db/client.ts";
+import type { Db, Role } from "../../platform/db/client.ts";
 import type { App } from "../app.ts";
 import { grants, SCOPES, type Scope } from "./scopes.ts";
+
+/** Who did something. The id tells authors apart, since names can repeat and change. */
+export interface Authorship {
+  /** A token's or a member's id, or one of `BUILT_IN_AUTHORS`. */
+  authorId: string;
+  /** The name to show. */
+  author: string;
+}
+
+/** The authors that have no row: the admin token is a setting, and the server acts by itself. */
+export const BUILT_IN_AUTHORS = {
+  admin: "00000000-0000-7000-8000-000000000001",
+  server: "00000000-0000-7000-8000-000000000002",
+} as const;
 
 /**
  * Who is asking. Every function that an adapter calls takes one first, checks its scope, and sees only its workspace.
  * Functions named `find…` skip the scope check: they are for one concept to look up another.
  */
-export interface Caller {
+export interface Caller extends Authorship {
   app: App;
   /** The transaction in progress, if there is one. */
   db: Db;
   workspaceId: string;
-  /** The name recorded on what the caller does. */
-  author: string;
   scopes: readonly string[];
-  /** Null for the admin token, which is a setting, and for the server itself. */
-  tokenId: string | null;
+  /** Where the scopes come from, unless they were chosen one by one. */
+  role: Role | null;
+  /** What the caller was let in by. Null for the built-in authors. */
+  credential: { kind: "token" | "session"; id: string; expiresAt: Date | null } | null;
   isAdmin: boolean;
+}
+
+/** The columns that say who made a row. */
+export function authorship({ authorId, author }: Authorship): Authorship {
+  return { authorId, author };
 }
 
 export function requireScope(caller: Caller, ...needed: Scope[]): void {
@@ -31,7 +50,8 @@ export function missingScope(scope: string): Refusal {
 
 /** The server acting by itself in a workspace, as the scheduler does. */
 export function systemCaller(app: App, workspaceId: string, author: string): Caller {
-  return { app, db: app.prisma, workspaceId, author, scopes: SCOPES, tokenId: null, isAdmin: false };
+  const access = { scopes: SCOPES, role: null, credential: null, isAdmin: false };
+  return { app, db: app.prisma, workspaceId, authorId: BUILT_IN_AUTHORS.server, author, ...access };
 }
 
 /** A caller in a transaction during which nobody else changes the workspace's models, targets, cases and suites. */

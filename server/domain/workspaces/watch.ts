@@ -1,7 +1,7 @@
 import { Wakeup } from "../../platform/core/wakeup.ts";
 import type { Events, Topic } from "../../platform/db/events.ts";
 import { retrying } from "../../platform/db/retry.ts";
-import { requireUnrevoked } from "./authenticate.ts";
+import { requireUnchangedAccess } from "./authenticate.ts";
 import type { Caller } from "./caller.ts";
 
 export interface Watched<State> {
@@ -30,21 +30,21 @@ const groups = new WeakMap<Events, Map<Topic, WatcherGroup>>();
 
 /**
  * The present state, then later ones. Nothing is queued: a watcher that falls behind gets the newest state when it
- * next asks. It ends with an error when the thing is deleted or the caller's token is revoked.
+ * next asks. It ends with an error when the thing is deleted or the caller's access has ended or changed.
  */
 export async function watch<State>(caller: Caller, watched: Watched<State>): Promise<AsyncIterableIterator<State>> {
   const { events } = caller.app;
   const firstReadAt = performance.now();
   const first = await watched.load();
   const wakeup = new Wakeup();
-  const checkToken = () => requireUnrevoked(caller);
+  const checkAccess = () => requireUnchangedAccess(caller);
   let closed = false;
 
   async function* states(): AsyncGenerator<State> {
     const [group, leave] = join(events, watched.topic(first), watched.urgentTopic?.(first), wakeup);
-    let tokenInDoubt = false;
-    const stopListening = events.on(`token:${caller.tokenId}`, () => {
-      tokenInDoubt = true;
+    let accessInDoubt = false;
+    const stopListening = events.on(`author:${caller.authorId}`, () => {
+      accessInDoubt = true;
       wakeup.notify();
     });
     try {
@@ -55,8 +55,9 @@ export async function watch<State>(caller: Caller, watched: Watched<State>): Pro
         if (watched.isFinal?.(state)) return;
         await wakeup.wait();
         if (closed) return;
-        if (tokenInDoubt) await retrying(checkToken, () => !closed);
-        tokenInDoubt = false;
+        const expiresAt = caller.credential?.expiresAt;
+        if (accessInDoubt || (expiresAt && expiresAt <= caller.app.now())) await retrying(checkAccess, () => !closed);
+        accessInDoubt = false;
         group.state ??= retrying(watched.load, () => group.wakeups.size > 0);
         state = (await group.state) as State;
       }

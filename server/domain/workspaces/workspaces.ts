@@ -25,7 +25,8 @@ export async function createWorkspace(
   const fields = parse(z.strictObject({ name }), input);
   return transaction(caller, async ({ db }) => {
     const workspace = await db.workspace.create({ data: { ...fields, projects: FIRST_PROJECT } });
-    const { secret } = await issueToken(db, { workspaceId: workspace.id, name: "owner", scopes: [...SCOPES] });
+    const access = { role: "ADMIN" as const, scopes: [...SCOPES], expiresAt: null };
+    const { secret } = await issueToken(db, { workspaceId: workspace.id, name: "owner", ...access });
     return { workspace, token: secret };
   });
 }

@@ -10,7 +10,7 @@ export const CHANNEL = "proofrun";
  * so events can be merged or repeated freely, and always fit in a `NOTIFY`.
  */
 export type Topic =
-  `${"run" | "run-ended" | "target" | "suite" | "token" | "lane" | "runner" | "calls" | "call"}:${string}`;
+  `${"run" | "run-ended" | "target" | "suite" | "author" | "lane" | "runner" | "calls" | "call"}:${string}`;
 
 export interface Events extends Running {
   /** Calls `listener` after each event on `topic`, and after any gap in which one may have been missed. */

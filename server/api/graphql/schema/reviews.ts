@@ -16,7 +16,7 @@ const Review: ObjectType<ReviewRow> = builder.prismaObject("Review", {
   authScopes: { scope: "review:read" },
   fields: (t) => ({
     id: t.exposeID("id", { description: "Its id." }),
-    caseRun: t.relation("caseRun", { description: "What was reviewed." }),
+    caseRun: t.relation("caseRun", { onNull: "error", description: "What was reviewed." }),
     metric: t.exposeString("metric", {
       nullable: true,
       description: "The reviewed score's metric. Null for the whole case run.",

@@ -34,7 +34,7 @@ export async function labelVersion(caller: Caller, id: string, label: string | n
 
 /** Stores the target's next version, without making it live. */
 export async function addVersion(
-  { db, author }: ExclusiveCaller,
+  { db, authorId, author }: ExclusiveCaller,
   target: Target,
   { definition, label, revision }: { definition: Definition; label: string | null; revision: string | null },
 ): Promise<Version> {
@@ -45,6 +45,7 @@ export async function addVersion(
       number: (_max.number ?? 0) + 1,
       label,
       revision,
+      authorId,
       author,
       definition: toColumn(definition),
       modelIds: modelIdsOf(definition),

@@ -5,7 +5,7 @@ import { type Page, paged } from "../../../platform/db/page.ts";
 import { findTarget } from "../../catalog/targets/targets.ts";
 import { type PromotionPreview, planPromotion, previewInput } from "../../gates/promotions/preview.ts";
 import type { Named, PromotedTarget, PromotionRecord } from "../../gates/promotions/record.ts";
-import { type Caller, requireScope, withExclusiveLock } from "../../workspaces/caller.ts";
+import { authorship, type Caller, requireScope, withExclusiveLock } from "../../workspaces/caller.ts";
 import { copyTarget } from "./copy.ts";
 
 const BLOCKERS_IN_MESSAGE = 10;
@@ -17,7 +17,7 @@ export async function promoteTarget(caller: Caller, input: unknown): Promise<Pro
   requireScope(caller, "target:write", "test_case:write", "run:read");
   const { reason, ...request } = parse(promotionInput, input);
   return withExclusiveLock(caller, async (caller) => {
-    const { db, app, workspaceId, author } = caller;
+    const { db, app, workspaceId } = caller;
     const plan = await planPromotion(caller, request);
     if (plan.blockers.length > 0) throw blocked(plan);
 
@@ -37,7 +37,13 @@ export async function promoteTarget(caller: Caller, input: unknown): Promise<Pro
       copyId: copyIds.get(plan.target.id) as string,
     };
     return db.promotion.create({
-      data: { workspaceId, author, targetIds: [...copyIds].flat(), record: toColumn(record), createdAt: app.now() },
+      data: {
+        workspaceId,
+        ...authorship(caller),
+        targetIds: [...copyIds].flat(),
+        record: toColumn(record),
+        createdAt: app.now(),
+      },
     });
   });
 }

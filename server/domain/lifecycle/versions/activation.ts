@@ -8,7 +8,13 @@ import { entryOf, liveEntries, loadCatalog } from "../../catalog/targets/catalog
 import { resolveTarget } from "../../catalog/targets/resolve.ts";
 import { findTarget } from "../../catalog/targets/targets.ts";
 import { findVersion, versionOf } from "../../catalog/targets/versions.ts";
-import { type Caller, type ExclusiveCaller, requireScope, withExclusiveLock } from "../../workspaces/caller.ts";
+import {
+  authorship,
+  type Caller,
+  type ExclusiveCaller,
+  requireScope,
+  withExclusiveLock,
+} from "../../workspaces/caller.ts";
 import { closeOnActivation } from "./close-candidate.ts";
 
 const overrideInput = z.object({ reason: optionalText });
@@ -54,10 +60,12 @@ export async function activate(
   cause: ActivationCause,
   reason: string | null = null,
 ): Promise<Target> {
-  const { db, author } = caller;
+  const { db } = caller;
   await requireRunnable(caller, target, version);
   await closeOnActivation(caller, target, version, cause);
-  await db.activation.create({ data: { targetId: target.id, versionId: version.id, cause, reason, author } });
+  await db.activation.create({
+    data: { targetId: target.id, versionId: version.id, cause, reason, ...authorship(caller) },
+  });
   await announce(db, [`target:${target.id}`]);
   return db.target.update({ where: { id: target.id }, data: { liveVersionId: version.id } });
 }

@@ -6,7 +6,7 @@ import { findVersion } from "../../catalog/targets/versions.ts";
 import { topicsOfCanaries } from "../../gates/canaries/canaries.ts";
 import { resultOf } from "../../gates/canaries/compare.ts";
 import { notifyOfCanary } from "../../webhooks/notify.ts";
-import { type ExclusiveCaller, systemCaller, withExclusiveLock } from "../../workspaces/caller.ts";
+import { authorship, type ExclusiveCaller, systemCaller, withExclusiveLock } from "../../workspaces/caller.ts";
 import { activate } from "./activation.ts";
 import { stopRunsOf } from "./close-candidate.ts";
 import { guardsOf, startCanary } from "./propose.ts";
@@ -41,7 +41,7 @@ async function decideCandidate(caller: ExclusiveCaller, target: Target): Promise
     include: { canaries: { orderBy: { id: "asc" } } },
   });
   if (!candidate) return;
-  const { id, author, versionId, canaries } = candidate;
+  const { id, versionId, canaries } = candidate;
   const block = async (reason: string) => {
     await db.candidate.update({ where: { id }, data: { status: "BLOCKED", reason, decidedAt: app.now() } });
   };
@@ -50,7 +50,7 @@ async function decideCandidate(caller: ExclusiveCaller, target: Target): Promise
   if (against) return block(`Suite "${against.suiteName}": ${against.reason}`);
   if (canaries.some(({ status }) => status === "RUNNING")) return;
 
-  const asAuthor = { ...caller, author };
+  const asAuthor = { ...caller, ...authorship(candidate) };
   const guards = await guardsOf(db, target);
   const addedSince = guards.filter((suite) => !canaries.some(({ suiteId }) => suiteId === suite.id));
   try {

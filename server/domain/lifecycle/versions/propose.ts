@@ -27,7 +27,7 @@ export async function propose(
   version: Version,
   cause: Extract<ActivationCause, "EDIT" | "PROMOTION">,
 ): Promise<Target> {
-  const { db, app, author } = caller;
+  const { db, app, authorId, author } = caller;
   const baselineVersionId = target.liveVersionId;
   if (baselineVersionId === version.id) {
     await closeCandidate(caller, target, "WITHDRAWN", `${author} kept version ${version.number} live.`);
@@ -39,7 +39,7 @@ export async function propose(
 
   await requireRunnable(caller, target, version);
   const candidate = await db.candidate.create({
-    data: { targetId: target.id, versionId: version.id, baselineVersionId, author, createdAt: app.now() },
+    data: { targetId: target.id, versionId: version.id, baselineVersionId, authorId, author, createdAt: app.now() },
   });
   for (const suite of guards) await startCanary(caller, candidate, suite);
   return target;

@@ -27,11 +27,12 @@ export async function createExperiment(
   variants: NewVariant[],
   spareJudge: PinnedModel | null = null,
 ): Promise<Experiment> {
-  const { db, app, workspaceId, author } = caller;
+  const { db, app, workspaceId, authorId, author } = caller;
   const judge = shared.judge ?? firstModelOf(variants) ?? spareJudge;
   const experiment = await db.experiment.create({
     data: {
       workspaceId,
+      authorId,
       author,
       name: shared.name,
       judgeName: judge?.settings.name,

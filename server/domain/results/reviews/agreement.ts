@@ -29,20 +29,15 @@ export async function judgeAgreement(caller: Caller, selection: RunSelection): P
   const { id = null, suiteId = null, targetId = null } = await selectedRuns(caller, selection);
   const rows = await caller.db.$queryRaw<Counts[]>`
     select metric, label, judge_model as "judgeModel",
-      count(*) filter (where judge_passed and passed)::int as "bothPassed",
-      count(*) filter (where not judge_passed and not passed)::int as "bothFailed",
-      count(*) filter (where judge_passed and not passed)::int as "falsePasses",
-      count(*) filter (where not judge_passed and passed)::int as "falseFailures"
-    from (
-      select distinct on (case_run_id, metric, label, step, turn, reviews.author)
-        metric, label, judge_model, judge_passed, reviews.passed
-      from reviews join case_runs on case_runs.id = case_run_id join runs on runs.id = run_id
-      where reviews.workspace_id = ${caller.workspaceId}::uuid and judge_passed is not null
-        and (${id}::uuid is null or run_id = ${id}::uuid)
-        and (${suiteId}::uuid is null or suite_id = ${suiteId}::uuid)
-        and (${targetId}::uuid is null or target_id = ${targetId}::uuid)
-      order by case_run_id, metric, label, step, turn, reviews.author, reviews.id desc
-    ) as newest
+      count(*) filter (where judge_passed and reviews.passed)::int as "bothPassed",
+      count(*) filter (where not judge_passed and not reviews.passed)::int as "bothFailed",
+      count(*) filter (where judge_passed and not reviews.passed)::int as "falsePasses",
+      count(*) filter (where not judge_passed and reviews.passed)::int as "falseFailures"
+    from reviews join case_runs on case_runs.id = case_run_id join runs on runs.id = run_id
+    where reviews.workspace_id = ${caller.workspaceId}::uuid and is_current and judge_passed is not null
+      and (${id}::uuid is null or run_id = ${id}::uuid)
+      and (${suiteId}::uuid is null or suite_id = ${suiteId}::uuid)
+      and (${targetId}::uuid is null or target_id = ${targetId}::uuid)
     group by metric, label, judge_model order by metric nulls first, label nulls first, judge_model nulls first`;
   return rows.map(measured);
 }

@@ -28,20 +28,23 @@ export async function createReview(caller: Caller, input: unknown): Promise<Revi
   requireScope(caller, "review:write", "run:read");
   const review = parse(reviewInput, input);
   return transaction(caller, async (caller) => {
-    const { db, app, workspaceId, author } = caller;
+    const { db, app, workspaceId, authorId, author } = caller;
     const caseRun = await referenced("caseRunId", heldCaseRun(caller, review.caseRunId));
     if (caseRun.status === "QUEUED" || caseRun.status === "RUNNING") {
       throw new Refusal("CONFLICT", "This case run has not finished. Review it once it has.");
     }
     const judges = verdictOn(caseRun, review);
-    return db.review.create({ data: { ...review, ...judges, workspaceId, author, createdAt: app.now() } });
+    const { caseRunId, metric, label, step, turn } = review;
+    const earlier = { caseRunId, metric, label, step, turn, authorId };
+    await db.review.updateMany({ where: earlier, data: { isCurrent: false } });
+    return db.review.create({ data: { ...review, ...judges, workspaceId, authorId, author, createdAt: app.now() } });
   });
 }
 
-/** Keeps the case run from being deleted, with its suite or target, before its review is stored. */
+/** Keeps the case run from being deleted, or reviewed in another request, until this review is stored. */
 async function heldCaseRun(caller: Caller, id: string): Promise<CaseRun> {
   await findCaseRun(caller, id);
-  await caller.db.$executeRaw`select from case_runs where id = ${id}::uuid for key share`;
+  await caller.db.$executeRaw`select from case_runs where id = ${id}::uuid for no key update`;
   return findCaseRun(caller, id);
 }
 

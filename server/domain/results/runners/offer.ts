@@ -32,9 +32,9 @@ export function requireRunnerScope(caller: Caller): void {
   if (!grants(caller.scopes, "target:write")) requireScope(caller, "run:write");
 }
 
-/** The token is part of the id, so no other token can answer or give up a runner's calls. */
-export function runnerIdOf({ workspaceId, tokenId }: Caller, runner: string): string {
-  return uuidFrom(JSON.stringify([workspaceId, tokenId, runner]), uuidFrom.URL);
+/** The author is part of the id, so nobody else can answer or give up a runner's calls. */
+export function runnerIdOf({ workspaceId, authorId }: Caller, runner: string): string {
+  return uuidFrom(JSON.stringify([workspaceId, authorId, runner]), uuidFrom.URL);
 }
 
 /** For each agent on offer, the addresses of the calls that this caller may take with it. */
@@ -58,7 +58,7 @@ export async function addressesFor(caller: Caller, { runId, agents }: Offer): Pr
 async function inOwnRun(caller: Caller, runId: string, agents: Offer["agents"]): Promise<string[][]> {
   requireScope(caller, "run:write");
   const run = await findRun(caller, runId);
-  if (run.trigger !== "FILE" || run.tokenId !== caller.tokenId) {
+  if (run.trigger !== "FILE" || run.authorId !== caller.authorId) {
     throw new Refusal("FORBIDDEN", "A runner can serve a run only if its own token started it, from a file.");
   }
   const isPublished = run.suiteId !== null;

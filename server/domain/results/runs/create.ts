@@ -37,7 +37,7 @@ export interface NewRun extends Pick<Plan, "grading" | "passThreshold" | "select
 
 /** Stores a run with its case runs and its jobs. The lock keeps the target, cases and judges still while they are copied. */
 export async function createRun(caller: LockedCaller, request: NewRun): Promise<Run> {
-  const { db, app, workspaceId, author } = caller;
+  const { db, app, workspaceId, authorId, author } = caller;
   const { name, trigger, labels, trials, cache, pinned, cases, grading, passThreshold } = request;
   const groups = await db.$queryRaw<
     { judgeId: string | null; userModelIds: string[]; total: number; passed: number; failed: number; errored: number }[]
@@ -81,8 +81,8 @@ export async function createRun(caller: LockedCaller, request: NewRun): Promise<
   const run = await db.run.create({
     data: {
       workspaceId,
+      authorId,
       author,
-      tokenId: caller.tokenId,
       name,
       trigger,
       labels,
