@@ -35,7 +35,7 @@ const Changed = graphql(`
 `);
 
 const GROUPS = ["broken", "fixed", "unclear", "leftOut"] as const;
-const LABELS = { broken: "Broken", fixed: "Fixed", unclear: "With errors", leftOut: "Left out" };
+const LABELS = { broken: "Broken", fixed: "Fixed", unclear: "No verdict", leftOut: "Left out" };
 
 interface Props {
   ids: { baselineId: string; candidateId: string };

@@ -171,7 +171,9 @@ describe("errors in a comparison", () => {
       verdict: "INCONCLUSIVE",
       passRateChange: { value: near(-600 / 7) },
       bestCaseChange: 0,
-      brokenCount: 6,
+      brokenCount: 0,
+      unclearCount: 6,
+      pValue: 1,
     });
   });
 

@@ -15,6 +15,9 @@ export function gateInputOf(flags: EvalFlags): GateInput {
     const flag = failOn ? "--fail-on" : "--max-regression";
     throw new SetupError(`${flag} needs a --baseline to measure from, such as --baseline branch=main.`);
   }
+  if (!baseline && passThreshold === 0) {
+    throw new SetupError("--threshold 0 leaves the verdict to a baseline, so it needs a --baseline.");
+  }
   const policy = { passThreshold, maxRegression, failOn, strict } as const;
   const path = baselinePath(flags);
   if (path !== null) return { ...policy, baselineSnapshot: readSnapshot(path) };

@@ -10,6 +10,8 @@ export interface EvalFlags {
   plugin?: string[];
   tag?: string[];
   trials?: number;
+  limit?: number;
+  dryRun?: boolean;
   cache: boolean;
   publish?: boolean;
   /** A report's path, a run's id, or labels. */
@@ -33,6 +35,8 @@ export function evalCommand(): Command {
     .option("--plugin <path>", "with no server: a plugin file, folder or package; repeat for more", repeated)
     .option("--tag <tag>", "only run cases with this tag; repeat for more", repeated)
     .option("--trials <count>", "how many times to run each case, in place of the file's number", count)
+    .option("--limit <count>", "only run a sample of this many cases, the same one each time", count)
+    .option("--dry-run", "check the file and count the calls, without making any")
     .option("--no-cache", "ask the judge again, even where it has judged the same answer before")
     .option("--publish", "also make the file the shared suite, with its target and cases")
     .option(

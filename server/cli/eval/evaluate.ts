@@ -17,6 +17,7 @@ import { readResults, redacted } from "../runs/results.ts";
 import { signalled } from "../terminal/signals.ts";
 import { gateInputOf, noBaseline } from "./baseline.ts";
 import type { EvalFlags } from "./command.ts";
+import { dryRun } from "./dry-run.ts";
 import { requireExperimentFlags, runExperiment } from "./experiment.ts";
 import { type LoadedSuite, loadSuite } from "./load.ts";
 import { openReports } from "./report-files.ts";
@@ -31,8 +32,15 @@ export async function evaluate(path: string, flags: EvalFlags): Promise<void> {
   const gateInput = gateInputOf(flags);
   const suite = await loadSuite(path, environmentWith(flags.envFile));
   if (suite.isExperiment) requireExperimentFlags(flags);
-  const writeReports = openReports(flags, suite.paths);
   for (const note of suite.notes) tell(`Note: ${note}`);
+  const withoutSecrets = (error: unknown) =>
+    Promise.reject(error instanceof SetupError ? new SetupError(redacted(error.message, suite.secrets)) : error);
+  if (flags.dryRun) {
+    await dryRun(suite, flags).catch(withoutSecrets);
+    process.exitCode = 0;
+    return;
+  }
+  const writeReports = openReports(flags, suite.paths);
 
   const interruption = new AbortController();
   void signalled().then(() => interruption.abort());
@@ -44,9 +52,7 @@ export async function evaluate(path: string, flags: EvalFlags): Promise<void> {
         ? runExperiment(client, suite, agents, { ...flags, revision }, signal)
         : run(client, suite, agents, { ...flags, revision, gateInput }, signal),
     ),
-  ).catch((error) => {
-    throw error instanceof SetupError ? new SetupError(redacted(error.message, suite.secrets)) : error;
-  });
+  ).catch(withoutSecrets);
   if ("experiment" in report) printExperiment(report);
   else printReport(report);
   writeReports(report);

@@ -1,7 +1,7 @@
 import { SetupError } from "../../platform/core/errors.ts";
 import { counted } from "../../platform/core/words.ts";
 import { ApiError, type Client } from "../client/client.ts";
-import type { RunSuiteFileMutation } from "../generated/graphql.ts";
+import type { RunSuiteFileInput, RunSuiteFileMutation } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import type { EvalFlags } from "./command.ts";
 import type { LoadedSuite } from "./load.ts";
@@ -30,21 +30,31 @@ const FLAG_OF_FIELD = new Map(Object.entries({ labels: "--label", tags: "--tag",
 export async function startSuite(
   client: Client,
   suite: LoadedSuite,
-  { label: labels, tag: tags, revision, trials, cache, publish }: EvalFlags,
+  flags: EvalFlags,
 ): Promise<{ id: string; experiment: StartedExperiment | null; lines: string[] }> {
-  const input = { file: suite.file, labels, tags, revision, trials, cache, publish };
-  const { runSuiteFile } = await client.request(RUN_SUITE_FILE, { input }).catch((error) => {
-    const [first] = error instanceof ApiError ? error.issues : [];
-    if (!first) throw error;
-    const flag = first.field === "trials" ? "--trials" : FLAG_OF_FIELD.get(first.field.replace(/\..*/s, ""));
-    throw flag ? new SetupError(`${flag}: ${first.message}`) : suite.explain(error.issues);
-  });
+  const { runSuiteFile } = await client
+    .request(RUN_SUITE_FILE, { input: fileRunInput(suite, flags) })
+    .catch((error) => Promise.reject(explained(suite, error)));
   const { run, publication, experiment } = runSuiteFile;
   const size = counted(run.counts.total / run.trials, "case") + (run.trials > 1 ? `, ${run.trials} trials each` : "");
   const running = experiment
     ? `Running ${experiment.name}: ${experiment.variants.length} variants on ${size} (experiment ${experiment.id})`
     : `Running ${run.name}: ${size} (run ${run.id})`;
   return { id: run.id, experiment, lines: [...(publication ? published(publication) : []), running] };
+}
+
+export function fileRunInput({ file }: LoadedSuite, flags: EvalFlags): RunSuiteFileInput {
+  const { label: labels, tag: tags, revision, trials, limit, cache, publish } = flags;
+  return { file, labels, tags, revision, trials, limit, cache, publish };
+}
+
+/** Places what the server refused at its option, or at its line in the file. */
+export function explained(suite: LoadedSuite, error: unknown): unknown {
+  const issues = error instanceof ApiError ? error.issues : [];
+  const [first] = issues;
+  if (!first) return error;
+  const flag = first.field === "trials" ? "--trials" : FLAG_OF_FIELD.get(first.field.replace(/\..*/s, ""));
+  return flag ? new SetupError(`${flag}: ${first.message}`) : suite.explain(issues);
 }
 
 function published({ changed, suite, cases, targets }: NonNullable<Started["publication"]>): string[] {

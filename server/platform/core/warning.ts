@@ -5,6 +5,7 @@ export const WARNING_CODES = {
   NOT_SENT: "A case has history or canned results that the target's body template never sends.",
   EMPTY_EXPECTED_CALLS: "An empty list of expected tool calls checks nothing.",
   THRESHOLD_IS_PERCENT: "A pass threshold looks like a fraction, but is read as a percentage.",
+  SAMPLED: "Only a sample of the cases ran.",
   PARAMETER_NOT_SENT: "A model's server refused one of its parameters, so the model was asked without it.",
   REPLY_REGENERATED: "A model's server rejected a tool call that the model wrote, so the model was asked again.",
   NO_MODEL_CALL_SEEN: "A guarded agent answered without a model call that the guard saw.",

@@ -10,13 +10,18 @@ const server = await serverForFile();
 const INPUTS = [..."abcdefghij"];
 
 /** Each run is in a workspace of its own, so that the snapshot is all that two have in common. */
-async function ran({ failing = "", crashing = "", inputs = INPUTS, options = {} }) {
+async function ran({ failing = "", crashing = "", inputs = INPUTS, prefix = "", name = "Checks", options = {} }) {
   const api = await server.workspace();
   const agent = await agentServer(({ body }) =>
     crashing.includes(body.input) ? { status: 400 } : failing.includes(body.input) ? "No" : "OK",
   );
-  const cases = inputs.map((input) => ({ name: input.toLowerCase(), input, expectedOutput: "OK", tags: [input] }));
-  const input = { file: suiteOf({ url: agent.url }, [], { cases }), ...options };
+  const cases = inputs.map((input) => ({
+    name: prefix + input.toLowerCase(),
+    input,
+    expectedOutput: "OK",
+    tags: [input],
+  }));
+  const input = { file: suiteOf({ url: agent.url }, [], { name, cases }), ...options };
   const start = "mutation ($input: RunSuiteFileInput!) { runSuiteFile(input: $input) { run { id } } }";
   const { id } = (await api.graphql(start, { input })).runSuiteFile.run;
   await finished(api, id);
@@ -51,6 +56,51 @@ it("holds a snapshot to the rules of any baseline", async () => {
   });
   const cut = { snapshot: { ...whole.snapshot, caseRuns: whole.snapshot.caseRuns.slice(0, 9) } };
   await expect(worse.against(cut)).rejects.toThrow(/missing or repeated/);
+});
+
+it("is not got round by renaming or editing cases, or by an edited or foreign baseline", async () => {
+  const [before, renamed, edited, foreign] = await Promise.all([
+    ran({}),
+    ran({ prefix: "new ", failing: "a" }),
+    ran({ inputs: [..."Abcdefghij"], failing: "A" }),
+    ran({ name: "Another", failing: "abcdefghij" }),
+  ]);
+  expect(await renamed.against(before)).toMatchObject({ verdict: "REGRESSED", comparison: { brokenCount: 1 } });
+  expect(await edited.against(before)).toMatchObject({
+    verdict: "FAILED",
+    comparison: { brokenCount: 0, warnings: [{ code: "UNPAIRED_MISSES" }] },
+  });
+  expect((await edited.against(before, { passThreshold: 90 })).verdict).toBe("PASSED");
+  expect(await renamed.against(foreign)).toMatchObject({ verdict: "INCONCLUSIVE", comparison: null });
+  const caseRuns = before.snapshot.caseRuns.map((each) => ({ ...each, status: "FAILED" }));
+  await expect(renamed.against({ snapshot: { ...before.snapshot, caseRuns } })).rejects.toThrow(/has been edited/);
+});
+
+it("lets a sample stand only for the same sample", async () => {
+  const options = { limit: 3 };
+  const [whole, sample, again, roomy] = await Promise.all([
+    ran({}),
+    ran({ options }),
+    ran({ options, inputs: INPUTS.toReversed() }),
+    ran({ options: { limit: 10 } }),
+  ]);
+  const keysOf = ({ snapshot }) => snapshot.caseRuns.map(({ key }) => key).sort();
+  expect(keysOf(sample)).toHaveLength(3);
+  expect(keysOf(again)).toEqual(keysOf(sample));
+  expect((await again.against(sample)).verdict).toBe("PASSED");
+  expect((await again.against(sample, { strict: true })).verdict).toBe("INCONCLUSIVE");
+  expect((await whole.against(sample)).reason).toContain("only some of the cases");
+  expect((await sample.against(whole)).reason).toContain("Only 3 of 10 cases");
+  expect((await whole.against(roomy)).verdict).toBe("PASSED");
+});
+
+it("takes a few cases that fail every trial for no accident", async () => {
+  const options = { trials: 4 };
+  const [before, after] = await Promise.all([ran({ options }), ran({ options, failing: "ab" })]);
+  expect(await after.against(before, { failOn: "SIGNIFICANT" })).toMatchObject({
+    verdict: "REGRESSED",
+    comparison: { pValue: 0.5 },
+  });
 });
 
 it("excuses a fall that could be chance, unless no fall could be significant", async () => {

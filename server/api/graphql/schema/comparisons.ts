@@ -37,10 +37,11 @@ const CaseChange = enumType<CaseChangeValue>("CaseChange", "How a case fared fro
   ONLY_IN_CANDIDATE: "The baseline did not run it, and it is left out.",
 });
 
-const ComparisonWarningCode = enumType("ComparisonWarningCode", "How two runs' grading differs.", {
+const ComparisonWarningCode = enumType("ComparisonWarningCode", "Why a comparison may mean less than it seems to.", {
   JUDGE_CHANGED: "A case was judged by another model, or with other settings.",
   METRIC_VERSION_CHANGED: "A case was scored by another version of a metric.",
   GRADING_CHANGED: "The rubric type, or the metrics set for all cases, differ.",
+  UNPAIRED_MISSES: "A case that is new or edited, and so is left out, did not pass.",
 });
 
 const ComparisonWarning = builder.objectRef<ComparisonWarningValue>("ComparisonWarning").implement({

@@ -38,7 +38,10 @@ const GateInput = builder.inputType("GateInput", {
       type: "JSON",
       description: "Compare with a `Run.snapshot`, from this or any other server.",
     }),
-    passThreshold: t.float({ description: "The pass rate to reach, in percent, in place of the run's own." }),
+    passThreshold: t.float({
+      description:
+        "The pass rate to reach, in percent, in place of the run's own. 0 leaves the verdict to the baseline, and then new and edited cases must pass.",
+    }),
     failOn: t.field({ type: FailOn, description: "Which falls count. The default is `DROP`." }),
     maxRegression: t.float({ description: "How many percentage points the pass rate may fall. The default is 0." }),
     strict: t.boolean({ description: "Whether a warning makes a pass inconclusive." }),

@@ -1,4 +1,5 @@
 import type { UpsertCounts } from "../../../domain/catalog/cases/write.ts";
+import { type FilePreview, previewSuiteFile } from "../../../domain/files/suite-files/preview.ts";
 import { type Publication as PublicationValue, publishSuiteFile } from "../../../domain/files/suite-files/publish.ts";
 import type { PublishedTarget as PublishedTargetValue } from "../../../domain/files/suite-files/publish-target.ts";
 import { type FileRun, runSuiteFile } from "../../../domain/files/suite-files/run.ts";
@@ -6,6 +7,7 @@ import { builder } from "../builder.ts";
 import { Experiment } from "./experiments.ts";
 import { Run } from "./runs.ts";
 import { Suite } from "./suites.ts";
+import { RunWarning } from "./warnings.ts";
 
 const FILE =
   "A suite file, as `suite.schema.json` describes it. The server reads no file and no environment variable, so cases, " +
@@ -61,6 +63,23 @@ const SuiteFileRun = builder.objectRef<FileRun>("SuiteFileRun").implement({
   }),
 });
 
+const SuiteFilePreview = builder.objectRef<FilePreview>("SuiteFilePreview").implement({
+  description: "What a suite file would take to run. The calls are over all its trials and variants.",
+  fields: (t) => ({
+    runCount: t.exposeInt("runCount", { description: "One, or one for each variant of an experiment." }),
+    caseCount: t.exposeInt("caseCount", { description: "The cases in each run." }),
+    trials: t.exposeInt("trials", { description: "How many times each case would run." }),
+    targetCalls: t.exposeInt("targetCalls", {
+      description: "One for each turn that a case may have. An agent can make several model calls in one.",
+    }),
+    judgeCalls: t.exposeInt("judgeCalls", {
+      description: "One for each judged score of a case. Some metrics ask more than once, and the cache saves some.",
+    }),
+    userCalls: t.exposeInt("userCalls", { description: "One for each turn that a simulated user may take." }),
+    warnings: t.expose("warnings", { type: [RunWarning], description: "Those of its settings and first cases." }),
+  }),
+});
+
 const RunSuiteFileInput = builder.inputType("RunSuiteFileInput", {
   description: "A suite file, and how to run it.",
   fields: (t) => ({
@@ -71,6 +90,7 @@ const RunSuiteFileInput = builder.inputType("RunSuiteFileInput", {
     cache: t.boolean({ description: "Whether to reuse the judge's earlier verdicts. The default is true." }),
     labels: t.field({ type: "JSON", description: "Such as branch and commit, as an object of strings." }),
     tags: t.stringList({ description: "Only run cases with at least one of these tags." }),
+    limit: t.int({ description: "Only run a sample of this many cases, the same one each time." }),
   }),
 });
 
@@ -90,6 +110,12 @@ builder.mutationFields((t) => ({
       "nothing shared, and the run is no evidence for any target or suite.",
     args: { input: t.arg({ type: RunSuiteFileInput, required: true, description: "What to run." }) },
     resolve: (_, { input: { file, ...options } }, { caller }) => runSuiteFile(caller, file, options),
+  }),
+  previewSuiteFile: t.field({
+    type: SuiteFilePreview,
+    description: "Checks a file as `runSuiteFile` would, and counts its calls. It calls and stores nothing.",
+    args: { input: t.arg({ type: RunSuiteFileInput, required: true, description: "What would be run." }) },
+    resolve: (_, { input: { file, ...options } }, { caller }) => previewSuiteFile(caller, file, options),
   }),
   publishSuiteFile: t.field({
     type: Publication,

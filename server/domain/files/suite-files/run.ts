@@ -9,7 +9,7 @@ import { metricIssues } from "../../catalog/content/rules.ts";
 import { createExperiment, type NewVariant, type SharedRun } from "../../results/experiments/create.ts";
 import { type VariantWithRun, variantsOf } from "../../results/experiments/experiments.ts";
 import { createRun } from "../../results/runs/create.ts";
-import { type Plan, selectionOf } from "../../results/runs/plan.ts";
+import type { Plan } from "../../results/runs/plan.ts";
 import { givenCases } from "../../results/runs/sources.ts";
 import { runCasesOf, runOptionsInput } from "../../results/runs/start.ts";
 import {
@@ -21,6 +21,7 @@ import {
 } from "../../workspaces/caller.ts";
 import { environmentModel } from "./assemble.ts";
 import { type Publication, publish } from "./publish.ts";
+import { chooseCases } from "./sample.ts";
 import { type SuiteFile, suiteFileInput } from "./schema.ts";
 import { openUnpublished, type Unpublished } from "./unpublished.ts";
 import { isExperiment, placedInFile, variantsIn } from "./variants.ts";
@@ -28,6 +29,7 @@ import { fileWarnings } from "./warnings.ts";
 
 const optionsInput = runOptionsInput.omit({ versionId: true }).extend({
   revision: withDefault(name.nullable(), null),
+  limit: withDefault(z.int().min(1).nullable(), null),
   publish: withDefault(z.boolean(), false),
 });
 
@@ -42,7 +44,8 @@ export interface FileRun {
 
 /**
  * Accepts a run of a file's own models, target and cases. Unless the file is also published, the run is all that is
- * stored. A published file runs as its suite, and so is evidence for it, except while a version of it is not live.
+ * stored. A published file runs as its suite, and so is evidence for it, except while a version of it is not live, and
+ * for a sample.
  */
 export async function runSuiteFile(caller: Caller, input: unknown, given: unknown): Promise<FileRun> {
   requireScope(caller, "run:write");
@@ -58,9 +61,10 @@ export async function runSuiteFile(caller: Caller, input: unknown, given: unknow
   return withExclusiveLock(caller, async (caller) => {
     const publication = await publish(caller, file, options.revision);
     const isLive = publication.targets.every(({ target, version }) => target.liveVersionId === version.id);
-    const run = isLive
-      ? await runCasesOf(caller, suiteAsOwner(publication.suite), { ...options, trigger: "FILE" })
-      : await runUnpublished(caller, file, options);
+    const run =
+      isLive && options.limit === null
+        ? await runCasesOf(caller, suiteAsOwner(publication.suite), { ...options, trigger: "FILE" })
+        : await runUnpublished(caller, file, options);
     return { run, publication, experiment: null };
   });
 }
@@ -96,7 +100,7 @@ async function runOfFile({ app }: Caller, file: SuiteFile, opened: Unpublished, 
 
   const grading: Grading = { rubricType: "COMPOSITE", metrics: file.metrics };
   const rules = { metrics: app.metrics, grading, judgeIds: new Set(models.keys()), pathOf: inList };
-  const cases = await validateCases(assembly.cases, rules);
+  const { cases, selection, warnings } = chooseCases(await validateCases(assembly.cases, rules), tags, options.limit);
   const trials = options.trials ?? file.trials;
   return {
     name: file.name,
@@ -106,9 +110,9 @@ async function runOfFile({ app }: Caller, file: SuiteFile, opened: Unpublished, 
     cache,
     grading,
     passThreshold: file.passThreshold,
-    selection: selectionOf(tags),
-    warnings: options.warnings,
-    cases: givenCases(cases, { tags }, trials),
+    selection,
+    warnings: [...warnings, ...options.warnings],
+    cases: givenCases(cases, trials),
     judge: models.get(assembly.judgeId ?? "") ?? null,
     givenModels: ownModels,
   };

@@ -13,6 +13,7 @@ export function unfitAsBaseline(baseline: Baseline, run: Run): string | null {
   if (!isSnapshot(baseline) && baseline.status === "RUNNING") return "The baseline has not finished.";
   const [before, after] = [outlineOf(baseline), outlineOf(run)];
   if (before.isVariant) return "The baseline is a variant in an experiment, which no gate can rest on.";
+  if (isSnapshot(baseline) && before.name !== after.name) return "The baseline is the report of another suite.";
   if (before.rescoring && before.rescoring !== after.rescoring) {
     return "The baseline was scored again by other metrics, so its pass rate means something else.";
   }

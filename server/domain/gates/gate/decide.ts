@@ -4,8 +4,8 @@ import {
   type Change,
   dropBeyond,
   hasTooFewPairs,
+  isDropBeyondChance,
   isSignificantDrop,
-  pValueDespiteOpen,
   type RegressionVerdict,
   regressionVerdict,
 } from "../../results/comparisons/regression.ts";
@@ -26,6 +26,8 @@ export interface GatePolicy {
 export interface GateFacts extends Pick<Run, "total" | "passed" | "errored" | "cancelled"> {
   mustPass: MustPassMisses;
   warningCount: number;
+  /** The new and edited cases that did not pass, when the verdict is left to the baseline alone. */
+  unpairedMisses?: number;
   /** Null when none was asked for. `unusable` says why there is nothing to compare with. */
   baseline: Change | { unusable: string } | null;
 }
@@ -40,7 +42,7 @@ const WORST_FIRST = ["REGRESSED", "FAILED", "INCONCLUSIVE"] as const;
 
 /** Whether a finished run lets a change through. `proofrun eval`, canaries and `Run.gate` are all decided here. */
 export function decideGate(facts: GateFacts, policy: GatePolicy): Decision {
-  const { total, cancelled, baseline, warningCount } = facts;
+  const { total, cancelled, baseline, warningCount, unpairedMisses = 0 } = facts;
   if (cancelled > 0) {
     return { verdict: "CANCELLED", reason: `The run was stopped with ${total - cancelled} of ${total} done.` };
   }
@@ -49,6 +51,10 @@ export function decideGate(facts: GateFacts, policy: GatePolicy): Decision {
     return { verdict: "INCONCLUSIVE", reason: `${own.reason} ${baseline.unusable}` };
   }
   const parts = baseline ? [own, againstBaseline(baseline, policy)] : [own];
+  if (unpairedMisses > 0) {
+    const reason = `${counted(unpairedMisses, "new or edited case")} did not pass, and the baseline cannot excuse that.`;
+    parts.push({ verdict: "FAILED", reason });
+  }
   if (policy.strict && warningCount > 0) {
     const reason = `It has ${counted(warningCount, "warning")}, and a strict gate allows none.`;
     parts.push({ verdict: "INCONCLUSIVE", reason });
@@ -65,7 +71,7 @@ function onItsOwn(facts: GateFacts, { passThreshold }: GatePolicy): Decision {
   const needed = `${tally}, and ${passThreshold === 100 ? "all" : `${passThreshold}%`} must.`;
   switch (runVerdict(facts, mustPass, passThreshold)) {
     case "PASSED":
-      return { verdict: "PASSED", reason: passed === total ? `${tally}.` : needed };
+      return { verdict: "PASSED", reason: passed === total || passThreshold === 0 ? `${tally}.` : needed };
     case "FAILED": {
       const isRateEnough = runVerdict(facts, { failed: 0, errored: 0 }, passThreshold) !== "FAILED";
       return { verdict: "FAILED", reason: isRateEnough ? `${tally}, but a mustPass case failed.` : needed };
@@ -81,16 +87,17 @@ function againstBaseline(change: Change, { maxRegression, failOn }: GatePolicy):
   const excusesChance = failOn === "SIGNIFICANT";
   const verdict = regressionVerdict(
     change,
-    (each) => isBeyondLimit(each) && (!excusesChance || isSignificantDrop(each)),
+    (each) => isBeyondLimit(each) && (!excusesChance || isDropBeyondChance(each)),
   );
-  if (excusesChance && verdict === "PASSED" && isBeyondLimit(worst) && !isSignificantDrop(collapse)) {
-    const reason = `The pass rate may have fallen ${rounded(-worst.value)} points, and these cases are too few for any fall to be significant. Add cases.`;
+  if (excusesChance && verdict === "PASSED" && isBeyondLimit(worst) && !isDropBeyondChance(collapse)) {
+    const reason = `The pass rate may have fallen ${rounded(-worst.value)} points, and these cases are too few for any fall to be significant. Add cases or trials.`;
     return { verdict: "INCONCLUSIVE", reason };
   }
   const limit = `the limit is ${maxRegression}`;
   const fell = `The pass rate fell ${rounded(-seen.value)} points from the baseline, and ${limit}.`;
+  const byTrials = isSignificantDrop(change.best) ? "" : ", going by the trials of the cases that changed";
   const reasons = {
-    REGRESSED: excusesChance ? `${fell} That is unlikely to be chance.` : fell,
+    REGRESSED: excusesChance ? `${fell} That is unlikely to be chance${byTrials}.` : fell,
     INCONCLUSIVE: hasTooFewPairs(change)
       ? `Only ${pairedCount} of ${counted(caseCount, "case")} could be compared with the baseline, and half must be.`
       : `Errors could be hiding a fall of ${rounded(-worst.value)} points, and ${limit}.`,
@@ -101,9 +108,8 @@ function againstBaseline(change: Change, { maxRegression, failOn }: GatePolicy):
 }
 
 /** What a pass leaves open when only a significant fall would have failed. */
-export function whatCouldBeMissed(change: Change): string {
-  const { seen, lowest, pairedCount } = change;
-  const isChance = seen.value < 0 && !isSignificantDrop({ value: seen.value, pValue: pValueDespiteOpen(change) });
+export function whatCouldBeMissed({ seen, best, lowest, pairedCount }: Change): string {
+  const isChance = seen.value < 0 && !isDropBeyondChance(best);
   const missed =
     lowest < 0
       ? `With ${counted(pairedCount, "case")}, a true fall of up to ${rounded(-lowest)} points could have been missed.`

@@ -40,6 +40,9 @@ export async function gateOf(caller: Caller, run: Run, input: unknown): Promise<
   if (baselines.length === 0 && (maxRegression !== null || failOn === "SIGNIFICANT")) {
     throw invalidField(maxRegression === null ? "failOn" : "maxRegression", "Needs a baseline to measure from.");
   }
+  if (baselines.length === 0 && asked.passThreshold === 0) {
+    throw invalidField("passThreshold", "0 leaves the verdict to a baseline, so it needs one.");
+  }
   const summary = storedSummary(run);
   if (!summary) throw new Refusal("CONFLICT", "This run has not finished. Wait for it, or cancel it.");
 
@@ -53,7 +56,9 @@ export async function gateOf(caller: Caller, run: Run, input: unknown): Promise<
     failOn,
     strict,
   };
-  return { ...decideGate({ ...factsOf(run, summary, found), warningCount }, policy), comparison };
+  // With the run's own threshold waived, nothing else would look at the cases that the baseline lacks.
+  const unpairedMisses = asked.passThreshold === 0 ? comparison?.unpairedMisses : 0;
+  return { ...decideGate({ ...factsOf(run, summary, found), warningCount, unpairedMisses }, policy), comparison };
 }
 
 type Found = Comparison | { unusable: string } | null;

@@ -1,10 +1,10 @@
 import { type Estimate, inPercent, sum } from "../../../engine/statistics/estimate.ts";
 import { type PairTally, pairedChange, type Sides } from "../../../engine/statistics/paired.ts";
-import { pairedPValue } from "../../../engine/statistics/significance.ts";
+import { mantelHaenszel, pairedPValue } from "../../../engine/statistics/significance.ts";
 import { Refusal } from "../../../platform/core/errors.ts";
 import type { Db } from "../../../platform/db/client.ts";
 import { type Caller, requireScope } from "../../workspaces/caller.ts";
-import { isNarrowed } from "../runs/plan.ts";
+import { isNarrowed, planOf } from "../runs/plan.ts";
 import { findRun } from "../runs/runs.ts";
 import { type CaseChange, groupPairs, LEFT_OUT, type PairGroup, type RunPair } from "./pairs.ts";
 import {
@@ -14,7 +14,8 @@ import {
   pValueDespiteOpen,
   regressionVerdict,
 } from "./regression.ts";
-import type { Baseline } from "./snapshot.ts";
+import { findRenames } from "./renames.ts";
+import { type Baseline, outlineOf } from "./snapshot.ts";
 
 export type ComparisonVerdict = "REGRESSED" | "IMPROVED" | "NO_CLEAR_CHANGE" | "INCONCLUSIVE";
 
@@ -31,6 +32,8 @@ export interface Comparison extends RunPair {
   bestCaseChange: number | null;
   pValue: number;
   pairedCount: number;
+  /** The candidate's new and edited cases that did not pass every trial. */
+  unpairedMisses: number;
   /** What a gate is decided by. */
   change: Change | null;
   counts: Partial<Record<CaseChange, number>>;
@@ -45,15 +48,24 @@ export async function compareRuns(caller: Caller, baselineId: string, candidateI
   return compareFinished(caller.db, { baseline, candidate });
 }
 
-/** Pairs two finished runs by case key. */
+/** Pairs two finished runs by case key, and cases that were only renamed by their content. */
 export async function compareFinished(db: Db, runs: RunPair): Promise<Comparison> {
-  const { baseline, candidate } = runs;
   const groups = await groupPairs(db, runs);
+  const has = (wanted: CaseChange) => groups.some(({ change }) => change === wanted);
+  if (!has("ONLY_IN_BASELINE") || !has("ONLY_IN_CANDIDATE")) return comparisonOf(runs, groups);
+  const renamed = { ...runs, renames: await findRenames(db, runs) };
+  return comparisonOf(renamed, await groupPairs(db, renamed));
+}
+
+function comparisonOf(runs: RunPair, groups: PairGroup[]): Comparison {
+  const { baseline, candidate } = runs;
   const counts: Comparison["counts"] = {};
   for (const { change, cases } of groups) counts[change] = (counts[change] ?? 0) + cases;
   const paired = groups.filter(({ change }) => !LEFT_OUT.some((reason) => reason === change));
   const pairedCount = sum(paired, ({ cases }) => cases);
-  const known = { ...runs, counts, pairedCount };
+  const unpaired = groups.filter(({ change }) => change === "EDITED" || change === "ONLY_IN_CANDIDATE");
+  const unpairedMisses = sum(unpaired, (group) => (group.candidate[0] < candidate.trials ? group.cases : 0));
+  const known = { ...runs, counts, pairedCount, unpairedMisses };
   if (pairedCount === 0) return { ...known, ...NOTHING_PAIRED };
 
   const trials = { baseline: baseline.trials, candidate: candidate.trials };
@@ -62,6 +74,7 @@ export async function compareFinished(db: Db, runs: RunPair): Promise<Comparison
   const changeOf = (tallies: PairTally[]) => ({
     ...inPercent(pairedChange(tallies, trials)),
     pValue: pairedPValue(tallies, trials),
+    trialsPValue: trials.baseline + trials.candidate > 2 ? mantelHaenszel(tallies, trials) : 1,
   });
   const supposing = (errorsPassIn: keyof Sides | null) => changeOf(talliesOf(paired, errorsPassIn));
   const [seen, worst, best] = [supposing(null), supposing("baseline"), supposing("candidate")];
@@ -101,8 +114,13 @@ const NOTHING_PAIRED = {
   change: null,
 } as const;
 
-/** The baseline's count too, unless the candidate was asked for only some: deleting the hard cases is no pass. */
+/**
+ * The baseline's count too, unless the candidate was asked for only some: deleting the hard cases is no pass. A sample
+ * has to speak for all that it was drawn from, unless the baseline is the same sample.
+ */
 function casesToSpeakFor({ baseline, candidate }: RunPair): number {
+  const sample = planOf(candidate).selection?.sample;
+  if (sample && outlineOf(baseline).narrowing !== outlineOf(candidate).narrowing) return sample.outOf;
   const casesOf = ({ total, trials }: Baseline) => total / trials;
   return Math.max(casesOf(candidate), isNarrowed(candidate) ? 0 : casesOf(baseline));
 }

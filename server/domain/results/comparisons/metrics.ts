@@ -1,8 +1,10 @@
 import type { Estimate } from "../../../engine/statistics/estimate.ts";
 import { scoreChange } from "../../../engine/statistics/score-change.ts";
+import { counted } from "../../../platform/core/words.ts";
 import { Prisma } from "../../../platform/db/client.ts";
 import { type Caller, requireScope } from "../../workspaces/caller.ts";
-import { bothSides, type RunPair } from "./pairs.ts";
+import type { Comparison } from "./compare.ts";
+import { bothSides } from "./pairs.ts";
 import { outlineOf } from "./snapshot.ts";
 
 /** One metric over the cases that it scored in both runs. The means are null when there are none. */
@@ -18,9 +20,9 @@ export interface MetricChange {
   change: Estimate | null;
 }
 
-/** A reason why a change may come from the grading and not from the target. */
+/** A reason why the change in pass rate may not be the target's, or not all of it. */
 export interface ComparisonWarning {
-  code: "JUDGE_CHANGED" | "METRIC_VERSION_CHANGED" | "GRADING_CHANGED";
+  code: "JUDGE_CHANGED" | "METRIC_VERSION_CHANGED" | "GRADING_CHANGED" | "UNPAIRED_MISSES";
   metric: string | null;
   message: string;
 }
@@ -39,7 +41,7 @@ interface MetricRow extends Omit<MetricChange, "change"> {
 }
 
 /** It reads every score of both runs, so it is apart from `compareRuns`, which reads none. */
-export async function compareMetrics(caller: Caller, runs: RunPair): Promise<MetricComparison> {
+export async function compareMetrics(caller: Caller, runs: Comparison): Promise<MetricComparison> {
   requireScope(caller, "run:read");
   const differs = (value: Prisma.Sql) =>
     Prisma.sql`min(${value}) filter (where in_baseline) <> min(${value}) filter (where in_candidate)`;
@@ -59,7 +61,7 @@ export async function compareMetrics(caller: Caller, runs: RunPair): Promise<Met
         ${differs(judge)} as judge_changed, ${differs(Prisma.sql`"metricVersion"`)} as version_changed
       from ${bothSides(runs)}, json_to_recordset(scores)
         as score (metric text, label text, step text, status text, value numeric, "metricVersion" text, "judgeModel" text)
-      group by key, case_fingerprint, metric, label, step having bool_or(in_baseline) and bool_or(in_candidate)
+      group by paired_key, case_fingerprint, metric, label, step having bool_or(in_baseline) and bool_or(in_candidate)
     ) as pair
     group by metric, label, step order by step nulls first, metric, label nulls first`;
   return { metrics: rows.map(changeOf), warnings: warningsOf(runs, rows) };
@@ -70,7 +72,7 @@ function changeOf({ difference, deviation, largest, judgeChanged, versionChanged
   return { ...row, change: scoreChange({ mean: difference, deviation, largest, cases: row.pairedCount }) };
 }
 
-function warningsOf({ baseline, candidate }: RunPair, rows: MetricRow[]): ComparisonWarning[] {
+function warningsOf({ baseline, candidate, unpairedMisses }: Comparison, rows: MetricRow[]): ComparisonWarning[] {
   const metricsWhere = (flag: "judgeChanged" | "versionChanged") =>
     new Set(rows.filter((row) => row[flag]).map(({ metric }) => metric));
   const advice = "Score the baseline again to compare like with like.";
@@ -87,6 +89,10 @@ function warningsOf({ baseline, candidate }: RunPair, rows: MetricRow[]): Compar
     const message =
       "The two runs differ in their rubric type, or in the metrics, thresholds or options set for all cases.";
     warnings.push({ code: "GRADING_CHANGED", metric: null, message });
+  }
+  if (unpairedMisses > 0) {
+    const message = `${counted(unpairedMisses, "new or edited case")} did not pass, which the change in pass rate leaves out.`;
+    warnings.push({ code: "UNPAIRED_MISSES", metric: null, message });
   }
   return warnings;
 }

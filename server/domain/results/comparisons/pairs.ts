@@ -9,6 +9,8 @@ export interface RunPair {
   candidate: Run;
   /** Whether the baseline's own faults are plain misses. A canary needs that, so that a broken version can be replaced. */
   blamesBaseline?: boolean;
+  /** The candidate's keys for cases that the baseline has under others. */
+  renames?: Record<string, string>;
 }
 
 export const LEFT_OUT = ["EDITED", "ONLY_IN_BASELINE", "ONLY_IN_CANDIDATE"] as const;
@@ -39,13 +41,14 @@ export interface ComparedCase {
  * Both runs' case runs, each marked with its side. Queries pair them by grouping on the key, never by a join, which a
  * planner that has not yet seen a new run's size could make quadratic.
  */
-export function bothSides({ baseline, candidate }: RunPair): Prisma.Sql {
+export function bothSides({ baseline, candidate, renames = {} }: RunPair): Prisma.Sql {
   const baselineRows = isSnapshot(baseline)
     ? Prisma.sql`json_populate_recordset(null::case_runs, ${JSON.stringify(baseline.caseRuns)}::json)`
     : Prisma.sql`case_runs where run_id = ${baseline.id}::uuid`;
   return Prisma.sql`(
-    select true as in_baseline, false as in_candidate, * from ${baselineRows}
-    union all select false, true, * from case_runs where run_id = ${candidate.id}::uuid
+    select true as in_baseline, false as in_candidate,
+      coalesce(${JSON.stringify(renames)}::jsonb ->> key, key) as paired_key, * from ${baselineRows}
+    union all select false, true, key, * from case_runs where run_id = ${candidate.id}::uuid
   ) as case_run`;
 }
 
@@ -65,12 +68,12 @@ function pairsOf(runs: RunPair, columns = Prisma.empty): Prisma.Sql {
         else 'UNCHANGED'
       end as change
     from (
-      select ${columns} key,
+      select ${columns} paired_key as key,
         min(case_fingerprint) filter (where in_baseline) as baseline_case,
         min(case_fingerprint) filter (where in_candidate) as candidate_case,
         ${trialsWhere(Prisma.sql`in_baseline`, openInBaseline)} as baseline,
         ${trialsWhere(Prisma.sql`in_candidate`, IS_OPEN)} as candidate
-      from ${bothSides(runs)} group by key
+      from ${bothSides(runs)} group by paired_key
     ) as sides
   ) as pair`;
 }
@@ -94,7 +97,7 @@ export async function listComparedCases(
 ): Promise<ComparedCase[]> {
   requireScope(caller, "run:read");
   const columns = Prisma.sql`
-    coalesce(min(id::text collate "C"), md5(key))::uuid as id,
+    coalesce(min(id::text collate "C"), md5(paired_key))::uuid as id,
     coalesce(min(name) filter (where in_candidate), min(name)) as name,
     coalesce(array_agg(id::text order by id) filter (where in_baseline and id is not null), '{}') as "baselineIds",
     coalesce(array_agg(id::text order by id) filter (where in_candidate), '{}') as "candidateIds",`;

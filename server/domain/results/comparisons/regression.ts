@@ -4,6 +4,8 @@ import { TOLERANCE } from "../runs/verdict.ts";
 export interface SupposedChange {
   value: number;
   pValue: number;
+  /** Whether these very cases changed, by their trials alone. It is 1 when both runs had single trials. */
+  trialsPValue: number;
 }
 
 /** What two runs' paired cases show. */
@@ -36,6 +38,14 @@ export function dropBeyond(points: number): DropRule {
 
 export function isSignificantDrop({ value, pValue }: SupposedChange): boolean {
   return value < 0 && pValue < SIGNIFICANCE;
+}
+
+/**
+ * A gate's test. Three cases that go from passing every trial to failing every one say little about cases at large, as
+ * `pValue` shows, but they did not break by chance. Each test is two-sided, so together they flag at most 5% of equals.
+ */
+export function isDropBeyondChance(change: SupposedChange): boolean {
+  return isSignificantDrop({ ...change, pValue: Math.min(change.pValue, change.trialsPValue) });
 }
 
 export function isSignificantRise({ value, pValue }: SupposedChange): boolean {

@@ -12,6 +12,7 @@ const text = z.string().refine((value) => !value.includes("\0") && value.isWellF
 
 const outline = z.object({
   id: z.uuid(),
+  name: text,
   revision: text.nullable(),
   labels: z.record(text, text),
   createdAt: z.iso.datetime(),
@@ -47,14 +48,21 @@ const caseRun = z.object({
 });
 
 export const snapshotInput = outline
-  .extend({ format: z.literal(1, "It was written by a later release of Proofrun."), caseRuns: z.array(caseRun) })
-  .refine(isWhole, "Some of its case runs are missing or repeated. Use the report as it was written.");
+  .extend({
+    format: z.literal(1, "It was written by a later release of Proofrun."),
+    caseRuns: z.array(caseRun),
+    checksum: text,
+  })
+  .refine(isWhole, "Some of its case runs are missing or repeated. Use the report as it was written.")
+  .refine((given) => given.checksum === checksumOf(given), "It has been edited. Use the report as it was written.");
 
 /** What a comparison needs to know of a run, apart from its case runs. */
 export type Outline = z.output<typeof outline>;
 
-/** All that a comparison needs of a finished run, for a server that never had it. It holds no input or answer. */
+/** All that a comparison needs of a finished run, for a server that never had it. It holds no answer. */
 export type Snapshot = z.output<typeof snapshotInput>;
+
+type Content = Outline & { caseRuns: z.output<typeof caseRun>[] };
 
 export type Baseline = Run | Snapshot;
 
@@ -67,13 +75,14 @@ export function outlineOf(run: Baseline): Outline {
   const { target, selection, rescoring, grading, defaultJudge, variant } = planOf(run);
   return {
     id: run.id,
+    name: run.name,
     revision: target.revision,
     labels: run.labels as Outline["labels"],
     createdAt: run.createdAt.toISOString(),
     trials: run.trials,
     total: run.total,
     isVariant: variant !== null,
-    narrowing: isNarrowed(run) ? fingerprint(selection) : null,
+    narrowing: isNarrowed(run) ? fingerprint({ ...selection, sample: selection?.sample?.size }) : null,
     rescoring: rescoring?.metrics ? fingerprint(rescoring.metrics) : null,
     grading: fingerprint(rescoring?.metrics ?? grading),
     defaultJudge: defaultJudge ? modelFingerprint(defaultJudge) : "",
@@ -89,10 +98,17 @@ export async function snapshotOf(caller: Caller, run: Run): Promise<Snapshot> {
       (select coalesce(json_agg(score), '[]') from json_to_recordset(scores) as score
         (metric text, label text, step text, status text, value float8, "metricVersion" text, "judgeModel" text)) as scores
     from case_runs where run_id = ${run.id}::uuid order by id`;
-  return { format: 1, ...outlineOf(run), caseRuns };
+  const content = { ...outlineOf(run), caseRuns };
+  return { format: 1, ...content, checksum: checksumOf(content) };
 }
 
-function isWhole({ total, trials, caseRuns }: Outline & { caseRuns: { key: string }[] }): boolean {
+/** Covers what a verdict rests on. It shows an edit by hand or by a merge, and is no signature. */
+function checksumOf({ name, isVariant, narrowing, rescoring, caseRuns }: Content): string {
+  const results = caseRuns.map((each) => [each.key, each.case_fingerprint, each.status]);
+  return fingerprint([name, isVariant, narrowing, rescoring, results]);
+}
+
+function isWhole({ total, trials, caseRuns }: Content): boolean {
   const countByKey = new Map<string, number>();
   for (const { key } of caseRuns) countByKey.set(key, (countByKey.get(key) ?? 0) + 1);
   return caseRuns.length === total && [...countByKey.values()].every((count) => count === trials);

@@ -38,6 +38,8 @@ export interface Selection {
   tags: string[];
   /** Whether the cases were picked one by one. */
   isPicked: boolean;
+  /** Set when only some of the cases that were asked for were drawn. */
+  sample?: { size: number; outOf: number };
 }
 
 export function selectionOf(tags: string[], isPicked = false): Selection {
@@ -70,7 +72,7 @@ export function planOf(run: Pick<Run, "plan">): Plan {
 /** Whether a run is known to have been asked for only some of its suite's, target's or file's cases. */
 export function isNarrowed(run: Run): boolean {
   const { selection, rescoring } = planOf(run);
-  if (selection) return selection.isPicked || selection.tags.length > 0;
+  if (selection) return selection.isPicked || selection.tags.length > 0 || selection.sample !== undefined;
   return run.suiteId !== null && run.suiteFingerprint === null && !rescoring;
 }
 

@@ -38,16 +38,11 @@ export function storedCases(owner: Owner, { ids, tags }: CaseSelection, trials: 
 }
 
 /** Cases that come with the run and are stored nowhere else. They must have been validated. */
-export function givenCases(
-  cases: TestCaseFields[],
-  { tags }: Pick<CaseSelection, "tags">,
-  trials: number,
-): CaseRunSource {
+export function givenCases(cases: TestCaseFields[], trials: number): CaseRunSource {
   return Prisma.sql`
     select ordinality as sequence, null::uuid as test_case_id, key, name, tags, content, fingerprint as case_fingerprint,
       ${METADATA}, "judgeModelId"::text as judge_model_id, trial, ${NOT_STARTED}
-    from ${recordsOf(columnsOf(cases))}, generate_series(1, ${trials}::int) as trial
-    where enabled and ${tagged(tags)}`;
+    from ${recordsOf(columnsOf(cases))}, generate_series(1, ${trials}::int) as trial`;
 }
 
 /**
