@@ -180,9 +180,11 @@ export interface Metric<Options = unknown> {
   options?: z.ZodType<Options>;
   /**
    * How long `score` may take, not counting the judge. Outside plugins get 30 seconds unless they say otherwise.
-   * A built-in metric that sets this runs in a worker thread as they do, since only a thread can be stopped.
+   * A built-in metric that sets this runs in a child process as they do, where it can be stopped.
    */
   timeoutSeconds?: number;
+  /** How large its process may grow during a score, 1024 unless it says otherwise. */
+  memoryMebibytes?: number;
   score(input: MetricInput<Options>): MetricResult | Promise<MetricResult>;
 }
 

@@ -19,7 +19,7 @@ export interface MetricInfo {
   optionsSchema: JsonObject | null;
 }
 
-/** One call of one metric, in whichever thread it lives. */
+/** One call of one metric, in whichever process it lives. */
 export interface MetricCall {
   sample: Sample;
   options: JsonObject;
@@ -86,6 +86,6 @@ export interface MetricRegistry {
   checkChoice(choice: MetricChoice): FieldIssue[];
   /** For `scoreSample`, which is how everything else scores. */
   run(name: string, call: MetricCall): Promise<MetricResult>;
-  /** Stops the plugins' threads. */
+  /** Stops the plugins' processes. */
   close(): Promise<void>;
 }

@@ -2,12 +2,14 @@ import { z } from "zod";
 import builtIns from "../../../plugins/index.ts";
 import { messageOf, SetupError } from "../../platform/core/errors.ts";
 import { Fault } from "../../platform/core/fault.ts";
+import type { JsonObject } from "../../platform/core/json.ts";
+import { withDigitStrings } from "../../platform/core/long-integers.ts";
 import { ownModule } from "../../platform/core/thread.ts";
-import { callMetric, checkOptions, type Description, describeMetric } from "../judging/metric.ts";
+import { callMetric, checkOptions, type Description, describeMetric, validOptions } from "../judging/metric.ts";
 import type { Metric } from "../judging/plugin.ts";
 import type { MetricInfo, MetricRegistry, RunMetric } from "../judging/types.ts";
-import { createPool } from "./threads/pool.ts";
-import { startMetricThread } from "./threads/thread.ts";
+import { runInProcesses } from "./processes/pool.ts";
+import { isPython, type OnPrinted, startPluginProcess } from "./processes/process.ts";
 
 interface Installed {
   info: MetricInfo;
@@ -18,13 +20,16 @@ interface Installed {
   close?(): Promise<unknown>;
 }
 
-/** Threads per metric. A judged plugin mostly waits, and a built-in one needs a thread only when it burns a core. */
-const THREADS = { builtIn: 2, plain: 4, judged: 8 };
+/** Processes per metric. A judged plugin mostly waits, and a built-in one needs a process only when it burns a core. */
+const PROCESSES = { builtIn: 2, plain: 4, judged: 8 };
+
+const toStandardError: OnPrinted = (_file, text) => void process.stderr.write(text);
 
 /** The built-in metrics, and those of the given files, folders and packages. Throws a `SetupError` for a bad plugin. */
-export async function loadMetrics(pluginSpecs: string[]): Promise<MetricRegistry> {
+export async function loadMetrics(pluginSpecs: string[], onPrinted = toStandardError): Promise<MetricRegistry> {
+  const outside = await outsideMetrics(pluginSpecs, onPrinted);
   const installed = new Map<string, Installed>();
-  for (const metric of [...builtIns.map(builtIn), ...(await outsideMetrics(pluginSpecs))]) {
+  for (const metric of [...builtIns.map((metric) => builtIn(metric, onPrinted)), ...outside]) {
     const { name } = metric.info;
     const rival = [...installed.values()].find(({ info }) => info.name.toLowerCase() === name.toLowerCase());
     if (rival) throw unloadable(metric.origin, `The name ${name} is taken by ${rival.origin}. Rename the metric.`);
@@ -54,12 +59,12 @@ export async function loadMetrics(pluginSpecs: string[]): Promise<MetricRegistry
   };
 }
 
-function builtIn(metric: Metric): Installed {
+function builtIn(metric: Metric, onPrinted: OnPrinted): Installed {
   const description = describeMetric(metric);
   const known = { info: infoOf(description, true), origin: "a built-in metric", options: metric.options };
   if (metric.timeoutSeconds !== undefined) {
     const file = ownModule(new URL("../../../plugins/index", import.meta.url));
-    return { ...known, ...createPool(file, description, THREADS.builtIn) };
+    return { ...known, ...runInProcesses(file, description, PROCESSES.builtIn, onPrinted) };
   }
   return {
     ...known,
@@ -67,7 +72,7 @@ function builtIn(metric: Metric): Installed {
   };
 }
 
-async function outsideMetrics(specs: string[]): Promise<Installed[]> {
+async function outsideMetrics(specs: string[], onPrinted: OnPrinted): Promise<Installed[]> {
   if (specs.length === 0) return [];
   const { pluginFiles } = await import("./plugin-files.ts");
   const files = specs.flatMap((spec) => {
@@ -78,28 +83,40 @@ async function outsideMetrics(specs: string[]): Promise<Installed[]> {
     }
   });
   const metrics: Installed[] = [];
-  for (const file of new Set(files)) metrics.push(...(await metricsIn(file)));
+  for (const file of new Set(files)) metrics.push(...(await metricsIn(file, onPrinted)));
   return metrics;
 }
 
-/** A plugin's code never runs in this thread. So its options are checked here by their JSON Schema. */
-async function metricsIn(file: string): Promise<Installed[]> {
-  const thread = startMetricThread(file);
+async function metricsIn(file: string, onPrinted: OnPrinted): Promise<Installed[]> {
   try {
-    return (await thread.loaded).map((description) => ({
-      info: infoOf(description, false),
-      origin: file,
-      options: description.optionsSchema ? z.fromJSONSchema(description.optionsSchema) : undefined,
-      ...createPool(file, description, description.requires.includes("judge") ? THREADS.judged : THREADS.plain),
-    }));
+    const { metrics, stop } = await startPluginProcess(file, onPrinted);
+    await stop();
+    return metrics.map((description) => outsideMetric(file, description, onPrinted));
   } catch (error) {
     throw unloadable(file, messageOf(error));
-  } finally {
-    await thread.stop();
   }
 }
 
-function infoOf({ timeoutSeconds: _, ...published }: Description, builtIn: boolean): MetricInfo {
+/** A plugin's code never runs in this process. So its options are checked here by their JSON Schema. */
+function outsideMetric(file: string, description: Description, onPrinted: OnPrinted): Installed {
+  const { name, optionsSchema, requires } = description;
+  const options = optionsSchema ? z.fromJSONSchema(optionsSchema) : undefined;
+  const size = requires.includes("judge") ? PROCESSES.judged : PROCESSES.plain;
+  const { run, close } = runInProcesses(file, description, size, onPrinted);
+  // Node's host prepares a call itself, with the plugin's own schema.
+  const runPython: RunMetric = async (call) =>
+    run({
+      ...call,
+      sample: withDigitStrings(call.sample),
+      options: validOptions(name, options, call.options) as JsonObject,
+    });
+  return { info: infoOf(description, false), origin: file, options, run: isPython(file) ? runPython : run, close };
+}
+
+function infoOf(
+  { timeoutSeconds: _time, memoryMebibytes: _memory, ...published }: Description,
+  builtIn: boolean,
+): MetricInfo {
   return { ...published, builtIn };
 }
 

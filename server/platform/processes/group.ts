@@ -24,6 +24,8 @@ export interface Exit {
   how: string;
 }
 
+/** Windows has none. There only the leader is ended, and Node itself ends it with this process. */
+const HAS_GROUPS = process.platform !== "win32";
 /** Its input closes when this process ends, even by SIGKILL, and it then ends the group that it was given. */
 const WATCHDOG = 'read _; kill -s KILL -- "-$0"';
 /** A descendant that has left the group can hold the pipes open for ever. */
@@ -33,7 +35,7 @@ export function startGroup({ command: [program = "", ...args], folder, environme
   const leader = spawn(program, args, {
     cwd: folder,
     env: environment,
-    detached: true,
+    detached: HAS_GROUPS,
     stdio: ["pipe", "pipe", "pipe", "pipe"],
   });
   // A write to a process that has ended fails, and `ended` says why.
@@ -44,26 +46,25 @@ export function startGroup({ command: [program = "", ...args], folder, environme
     return { leader, ended, kill: () => {} };
   }
 
-  const watchdog = spawn("/bin/sh", ["-c", WATCHDOG, String(pid)], {
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"],
-  });
+  const watchdog = HAS_GROUPS
+    ? spawn("/bin/sh", ["-c", WATCHDOG, String(pid)], { detached: true, stdio: ["pipe", "ignore", "ignore"] })
+    : undefined;
   let isOver = false;
   function kill(): void {
     try {
       // Once the group is gone, its number may become another's.
-      if (!isOver) process.kill(-Number(pid), "SIGKILL");
+      if (!isOver) process.kill(HAS_GROUPS ? -Number(pid) : Number(pid), "SIGKILL");
     } catch {
       // Its last member has already ended.
     }
   }
-  watchdog.on("error", kill);
+  watchdog?.on("error", kill);
 
   const closed = once(leader, "close");
   const ended = once(leader, "exit").then(async ([code, signal]) => {
     kill();
     isOver = true;
-    watchdog.kill("SIGKILL");
+    watchdog?.kill("SIGKILL");
     await Promise.race([closed, sleep(LAST_OUTPUT_MS, null, { ref: false })]);
     for (const stream of leader.stdio) stream?.destroy();
     return { code, how: signal ? `was ended by ${signal}` : `exited with code ${code}` };

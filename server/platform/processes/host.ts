@@ -1,8 +1,11 @@
+import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
+import { join } from "node:path";
 import type { Duplex } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { LIMITS } from "../core/limits.ts";
-import { stringifyExact } from "../core/long-integers.ts";
+import { parseExact, stringifyExact } from "../core/long-integers.ts";
+import { PACKAGE_ROOT } from "../core/package.ts";
 import { ownModule } from "../core/thread.ts";
 import { Wakeup } from "../core/wakeup.ts";
 import { type Launch, startGroup } from "./group.ts";
@@ -19,6 +22,8 @@ export interface Host {
   /** What it has printed since this was last called. */
   takeLog(): Promise<string>;
   isAlive(): boolean;
+  /** The memory that it holds now. Null where the system does not say, as only Linux does. */
+  residentBytes(): Promise<number | null>;
   /** Ends its whole process group at once. */
   stop(): Promise<void>;
 }
@@ -51,7 +56,7 @@ export function startHost(launch: Launch): Host {
     if (lines.some(({ length }) => length > LIMITS.replyBytes)) return stopFor(`replied with more than ${MOST}`);
     unfinished = lines.pop() ?? "";
     try {
-      for (const line of lines) messages.push(JSON.parse(line));
+      for (const line of lines) messages.push(parseExact(line));
     } catch {
       stopFor("wrote to descriptor 3, which is Proofrun's");
     }
@@ -78,6 +83,11 @@ export function startHost(launch: Launch): Host {
       return log.take();
     },
     isAlive: () => !offence && !ending && leader.exitCode === null && leader.signalCode === null,
+    async residentBytes() {
+      const status = await readFile(`/proc/${leader.pid}/status`, "utf8").catch(() => "");
+      const kibibytes = /^VmRSS:\s*(\d+)/m.exec(status)?.[1];
+      return kibibytes ? Number(kibibytes) * 1024 : null;
+    },
     async stop() {
       kill();
       await ended;
@@ -89,6 +99,14 @@ export function startHost(launch: Launch): Host {
 const BOOTSTRAP = "const [jiti, entry] = process.argv.splice(1, 2); require(jiti).createJiti(entry).import(entry);";
 
 /** The command that runs one of Proofrun's own modules in a process. */
-export function ownCommand(stem: URL): string[] {
-  return [process.execPath, "--eval", BOOTSTRAP, createRequire(import.meta.url).resolve("jiti"), ownModule(stem)];
+export function ownCommand(stem: URL, nodeFlags: string[] = []): string[] {
+  const jiti = createRequire(import.meta.url).resolve("jiti");
+  return [process.execPath, ...nodeFlags, "--eval", BOOTSTRAP, jiti, ownModule(stem)];
+}
+
+/** The command that runs one of Proofrun's own Python files in the user's active environment. */
+export function pythonCommand(file: string, { VIRTUAL_ENV }: NodeJS.ProcessEnv): string[] {
+  const python = VIRTUAL_ENV ? join(VIRTUAL_ENV, "bin", "python") : "python3";
+  // Unbuffered, so that what it printed before a crash is kept, and leaving no __pycache__ in the user's checkout.
+  return [python, "-u", "-B", join(PACKAGE_ROOT, file)];
 }

@@ -1,9 +1,8 @@
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { z } from "zod";
 import { Fault } from "../../platform/core/fault.ts";
 import { withDigitStrings } from "../../platform/core/long-integers.ts";
-import { PACKAGE_ROOT } from "../../platform/core/package.ts";
-import { HostEnded, ownCommand, startHost } from "../../platform/processes/host.ts";
+import { HostEnded, ownCommand, pythonCommand, startHost } from "../../platform/processes/host.ts";
 import type { Program } from "./types.ts";
 
 const failed = z.object({ error: z.string() });
@@ -38,9 +37,7 @@ export function startModule(module: string, folder: string, environment: NodeJS.
   };
 }
 
-function hostCommand(file: string, { VIRTUAL_ENV }: NodeJS.ProcessEnv): string[] {
-  if (!file.endsWith(".py")) return ownCommand(new URL("../hosts/node", import.meta.url));
-  // Unbuffered, so that what it printed before a crash is kept, and leaving no __pycache__ in the user's checkout.
-  const python = VIRTUAL_ENV ? join(VIRTUAL_ENV, "bin", "python") : "python3";
-  return [python, "-u", "-B", join(PACKAGE_ROOT, "server/runner/hosts/host.py")];
+function hostCommand(file: string, environment: NodeJS.ProcessEnv): string[] {
+  if (file.endsWith(".py")) return pythonCommand("server/runner/hosts/host.py", environment);
+  return ownCommand(new URL("../hosts/node", import.meta.url));
 }

@@ -49,7 +49,7 @@ describe("the example plugins", () => {
     ).toMatchObject([scored(1, { details: { words: 3 } }), scored(0)]);
   });
 
-  test("use the judge and its cache from their thread", async () => {
+  test("use the judge and its cache from their process", async () => {
     server.script((request) => verdictsReply(request, (labels, index) => labels[index] ?? ""));
     const cache = memoryCache();
     const sample = { input: "Why is it slow?", output: "The line is busy. The MTU is low." };
@@ -88,6 +88,12 @@ describe("a plugin errors only its own score", () => {
     ]);
   });
 
+  test.runIf(process.platform === "linux")("when it would fill the memory", async () => {
+    expect(await score("Small", { output: "fill the memory" })).toMatchObject(
+      errored("METRIC_FAILED", saying("used more than 300 MiB")),
+    );
+  });
+
   test("and not the scores of other cases that run or wait beside it", async () => {
     const cancel = new AbortController();
     const stuck = score("Unruly", { output: "hang" }, { signal: cancel.signal });
@@ -98,6 +104,21 @@ describe("a plugin errors only its own score", () => {
     cancel.abort();
     expect(await stuck).toMatchObject(errored("CANCELLED"));
   });
+});
+
+test("a plugin that leaks is started afresh between two scores, and errors none", async () => {
+  const kept = [];
+  for (let count = 0; count < 6; count++) kept.push(await score("Small", { output: "leak" }));
+  expect(kept).toMatchObject(Array(6).fill(scored(1)));
+  expect(kept.at(-1)).toMatchObject({ details: expect.toSatisfy((buffers: number) => buffers < 6) });
+});
+
+test("what a plugin prints is passed on with its file", async () => {
+  const printed: string[] = [];
+  const loaded = await loadMetrics(["test/fixtures/plugins/unruly.js"], (...told) => printed.push(...told));
+  onTestFinished(() => loaded.close());
+  await within({}, (context) => scoreSample(loaded, [choice("Unruly")], sampleOf({ output: "print" }), context));
+  expect(printed).toEqual([saying("unruly.js"), "Thinking aloud.\n"]);
 });
 
 describe("a judged plugin", () => {
