@@ -1,4 +1,4 @@
-import type { CallToolResult, Tool, ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult, Tool, ToolAnnotations } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import type { Caller } from "../../domain/workspaces/caller.ts";
 import { invalidField } from "../../platform/core/errors.ts";
@@ -6,6 +6,7 @@ import { stringifyExact } from "../../platform/core/long-integers.ts";
 import { publicError } from "../access/public-error.ts";
 import type { Performable } from "../rest/conventions/operation.ts";
 import { jsonSchemaOf } from "../rest/schemas.ts";
+import { briefSchema, type Schema, withoutRepeats } from "./brief-schema.ts";
 
 /** Every item of a list takes room in a model's context. */
 const DEFAULT_LIMIT = 25;
@@ -18,17 +19,35 @@ const HINTS: Record<Performable["effect"], ToolAnnotations> = {
   deletes: { readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: false },
 };
 
+/** Tools that take another's long list of fields. They give each field's type, and leave the explaining to that one. */
+const EXPLAINED_BY: Record<string, string> = {
+  create_team_test_case: "create_agent_test_case",
+  create_workflow_test_case: "create_agent_test_case",
+  create_eval_suite_test_case: "create_agent_test_case",
+  update_test_case: "create_agent_test_case",
+  update_eval_suite: "create_eval_suite",
+};
+
+/** No tool has an output schema: a model reads a result without one, and they would be three quarters of the list. */
+export function toolsOf(operations: Performable[]): Tool[] {
+  return operations.map((operation) => {
+    const { name, summary, description, effect } = operation;
+    const explainer = operations.find((other) => other.name === EXPLAINED_BY[name]);
+    const input = explainer ? withoutRepeats(inputOf(operation), inputOf(explainer)) : inputOf(operation);
+    return {
+      name,
+      title: summary,
+      description: `${summary}. ${description}${explainer ? ` \`${explainer.name}\` explains the fields.` : ""}`,
+      inputSchema: { ...input, type: "object", additionalProperties: false } as Tool["inputSchema"],
+      annotations: HINTS[effect],
+    };
+  });
+}
+
 /** A tool's arguments are the path's id, the body's fields and the query's parameters, side by side. */
-export function toolOf({ name, summary, description, effect, subject, body, query, output }: Performable): Tool {
+function inputOf({ subject, body, query }: Performable): Schema {
   const id = subject && { [subject.parameter]: z.string().describe(subject.description) };
-  return {
-    name,
-    title: summary,
-    description: `${summary}. ${description}`,
-    inputSchema: { ...jsonSchemaOf(z.strictObject({ ...id, ...body, ...query })), type: "object" },
-    outputSchema: { ...jsonSchemaOf(output), type: "object" },
-    annotations: HINTS[effect],
-  };
+  return briefSchema(jsonSchemaOf(z.strictObject({ ...id, ...body, ...query })));
 }
 
 /** A refusal is a result and not a protocol error, so that the model reads it and can put its call right. */

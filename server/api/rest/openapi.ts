@@ -107,7 +107,7 @@ function entry(operation: Performable, content: Content): object {
 
 function parameter(place: "path" | "query", name: string, type: z.ZodType): object {
   const { description, ...schema } = jsonSchemaOf(type);
-  return { name, in: place, required: place === "path", description, schema };
+  return { name, in: place, required: !type.safeParse(undefined).success, description, schema };
 }
 
 function problemsOf({ method, scopes, subject, query, effect }: Performable): string[] {

@@ -1,9 +1,11 @@
 import type { Performable } from "./conventions/operation.ts";
 import { CATALOG_OPERATIONS } from "./operations/catalog.ts";
+import { COMPARISON_OPERATIONS } from "./operations/comparisons.ts";
 import { COVERAGE_OPERATION } from "./operations/coverage.ts";
 import { EVAL_RUN_OPERATIONS } from "./operations/eval-runs.ts";
 import { EVAL_SUITE_OPERATIONS } from "./operations/eval-suites.ts";
-import { EXPERIMENT_OPERATION } from "./operations/experiments.ts";
+import { EXPERIMENT_OPERATIONS } from "./operations/experiments.ts";
+import { FILE_OPERATIONS } from "./operations/files.ts";
 import { TEST_CASE_OPERATIONS } from "./operations/test-cases.ts";
 import { TEST_RUN_OPERATIONS } from "./operations/test-runs.ts";
 
@@ -15,5 +17,7 @@ export const OPERATIONS: Performable[] = [
   ...TEST_RUN_OPERATIONS,
   ...EVAL_SUITE_OPERATIONS,
   ...EVAL_RUN_OPERATIONS,
-  EXPERIMENT_OPERATION,
+  ...COMPARISON_OPERATIONS,
+  ...EXPERIMENT_OPERATIONS,
+  ...FILE_OPERATIONS,
 ];

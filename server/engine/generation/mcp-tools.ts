@@ -1,6 +1,4 @@
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StreamableHTTPClientTransport, StreamableHTTPError } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { ListToolsResultSchema } from "@modelcontextprotocol/sdk/types.js";
+import { Client, SdkErrorCode, SdkHttpError, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { errors } from "undici";
 import { messageOf } from "../../platform/core/errors.ts";
 import { Fault } from "../../platform/core/fault.ts";
@@ -29,7 +27,10 @@ export async function listMcpTools(
       if (response.status < 300 || response.status >= 400) return response;
       // Given this reply, the SDK would follow it within the origin.
       await response.body?.cancel();
-      throw new StreamableHTTPError(response.status, "a redirect, which Proofrun does not follow");
+      const { status } = response;
+      throw new SdkHttpError(SdkErrorCode.ClientHttpNotImplemented, "a redirect, which Proofrun does not follow", {
+        status,
+      });
     },
     requestInit: { headers: server.headers },
   });
@@ -58,7 +59,7 @@ async function allTools(client: Client, url: string): Promise<ToolDefinition[]> 
   let size = 0;
   for (let pages = 0; pages < MOST_PAGES; pages++) {
     // `listTools` would also compile each tool's output schema, which is work that the server gets to choose.
-    const page = await client.request({ method: "tools/list", params: { cursor } }, ListToolsResultSchema);
+    const page = await client.request({ method: "tools/list", params: { cursor } });
     size += JSON.stringify(page.tools).length;
     if (tools.length + page.tools.length > LIMITS.listLength || size > LIMITS.replyBytes) break;
     for (const { name, description, inputSchema } of page.tools) {
@@ -92,8 +93,8 @@ function faultOf(error: unknown, server: McpServerAddress, aborted: boolean): Fa
     return new Fault("ENDPOINT_UNREACHABLE", `${subject} could not be reached (${cause}). ${advice}`);
   }
   const said = excerpt(messageOf(error), server);
-  if (error instanceof StreamableHTTPError && (error.code ?? 0) >= 300) {
-    return new Fault("ENDPOINT_STATUS", `${subject} answered HTTP ${error.code} (${said}). ${advice}`);
+  if (error instanceof SdkHttpError && error.status >= 300) {
+    return new Fault("ENDPOINT_STATUS", `${subject} answered HTTP ${error.status} (${said}). ${advice}`);
   }
   return new Fault("BAD_REPLY", `${subject} did not list its tools (${said}). ${advice}`);
 }

@@ -88,7 +88,12 @@ export function argumentsFor(
   return fill(operation.shape, "", at.length > 0 ? at : null) as Record<string, unknown>;
 }
 
-const TEXTS = { fileName: "cases.csv", text: "input,expected_output\nHello,OK", scopes: "run:read" };
+const TEXTS = {
+  fileName: "cases.csv",
+  file_name: "cases.csv",
+  text: "input,expected_output\nHello,OK",
+  scopes: "run:read",
+};
 
 function firstOf(shape: Shape): Shape {
   return shape.anyOf?.[0] ? firstOf(shape.anyOf[0]) : shape;

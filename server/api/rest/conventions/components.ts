@@ -12,5 +12,7 @@ export function component<T extends z.ZodType>(name: string, schema: T): T {
 export const uuid = z.string().meta({ format: "uuid" });
 export const time = z.string().meta({ format: "date-time" });
 
+export const estimate = z.object({ value: z.number(), low: z.number(), high: z.number() });
+
 /** What MCP has to say where REST answers 204. */
 export const deletion = z.object({ id: uuid, deleted: z.literal(true) });

@@ -37,7 +37,13 @@ function restName(name: string): string {
 /** Has a concept's refusal name the fields as the caller sent them. */
 export function inRestNames<T>(work: Promise<T>): Promise<T> {
   const inConversation = /(?<=^(?:turns|history)\.\d+\.|^user\.)[^.]+/;
-  return renamingIssues(work, (field) => field.replace(/^[^.]+/, restName).replace(inConversation, snakeCase));
+  const inVariant = /(?<=^variants\.\d+\.)[^.]+/;
+  return renamingIssues(work, (field) =>
+    field
+      .replace(/^\w+(?=\.|$)/, restName)
+      .replace(inConversation, snakeCase)
+      .replace(inVariant, restName),
+  );
 }
 
 export function renamingIssues<T>(work: Promise<T>, rename: (field: string) => string): Promise<T> {

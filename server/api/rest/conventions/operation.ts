@@ -43,6 +43,8 @@ export interface Operation<
   scopes: Scope[];
   /** What it does to the workspace. `runs` calls models and URLs outside it. */
   effect: "reads" | "adds" | "runs" | "overwrites" | "deletes";
+  /** False keeps it from being an MCP tool. Every tool takes room in an assistant's context, so the list has a budget. */
+  isTool?: boolean;
   subject?: Subject<Row>;
   query?: Query;
   body?: Body;
