@@ -2,6 +2,7 @@ import type { TaskList } from "graphile-worker";
 import type { App } from "../domain/app.ts";
 import { queueDueSuites, runDueSuite } from "../domain/lifecycle/runs/schedule.ts";
 import { decideCanaries } from "../domain/lifecycle/versions/decide-canaries.ts";
+import { sweepBlobs } from "../domain/results/blobs/sweep.ts";
 import { deliver } from "../domain/webhooks/deliver.ts";
 import { repeat } from "../platform/core/repeat.ts";
 import type { Running } from "../platform/core/running.ts";
@@ -19,6 +20,7 @@ export function choreTasks(app: App): TaskList {
   const chores: Chores = {
     run_due_suite: ({ workspaceId, suiteId }) => runDueSuite(app, workspaceId, suiteId),
     decide_canaries: ({ workspaceId, targetId }) => decideCanaries(app, workspaceId, targetId),
+    sweep_blobs: ({ workspaceId }) => sweepBlobs(app, workspaceId),
     deliver_webhook: (job) => deliver(app, job),
   };
   return chores as TaskList;

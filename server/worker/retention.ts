@@ -2,6 +2,10 @@ import type { App } from "../domain/app.ts";
 import { liveFingerprints } from "../domain/catalog/targets/fingerprint.ts";
 import { decidesAStanding } from "../domain/gates/coverage/relied-on.ts";
 import { Prisma } from "../platform/db/client.ts";
+import { enqueue } from "../platform/db/queue.ts";
+
+/** Each deletion puts the sweep off by this long, so that one sweep follows them all. */
+const SWEEP_DELAY_S = 1;
 
 /** Deletes what is older than `days`, apart from the runs that something relies on. Returns how many runs it deleted. */
 export async function applyRetention(app: App, days: number, stopping?: AbortSignal): Promise<number> {
@@ -24,7 +28,7 @@ export async function applyRetention(app: App, days: number, stopping?: AbortSig
     });
     for (const run of old) {
       if (stopping?.aborted) return deleted;
-      deleted += await deleteRunIf(app, run.id, spare);
+      deleted += await deleteRunIf(app, id, run.id, spare);
     }
   }
   await prisma.experiment.deleteMany({ where: { variants: { none: {} } } });
@@ -32,11 +36,12 @@ export async function applyRetention(app: App, days: number, stopping?: AbortSig
 }
 
 /** The condition is checked again once the case runs are locked, so that a review made in between is not lost. */
-function deleteRunIf({ prisma }: App, id: string, condition: Prisma.Sql): Promise<number> {
+function deleteRunIf({ prisma }: App, workspaceId: string, id: string, condition: Prisma.Sql): Promise<number> {
   const run = Prisma.sql`from runs where id = ${id}::uuid and ${condition}`;
   return prisma.$transaction(async (db) => {
     if ((await db.$executeRaw`select ${run} for update`) === 0) return 0;
     await db.$executeRaw`select from case_runs where run_id = ${id}::uuid for update`;
+    await enqueue(db, "sweep_blobs", { workspaceId }, { key: `sweep_blobs:${workspaceId}`, delayS: SWEEP_DELAY_S });
     return db.$executeRaw`delete ${run}`;
   });
 }

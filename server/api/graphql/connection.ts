@@ -18,6 +18,8 @@ const size = z.int().min(0).max(LIMITS.pageSize).nullish();
 const cursor = z.uuid("Not a cursor of this list.").nullish();
 const pageInput = z.object({ first: size, last: size, after: cursor, before: cursor });
 
+export type PageArguments = z.input<typeof pageInput>;
+
 export function connectionType<Row>(node: ObjectType<Row>): ObjectType<Connection<Row>> {
   return builder.connectionObject(
     { type: node, name: `${node.name}Connection`, description: `A page of ${node.name} objects.` },
@@ -35,7 +37,7 @@ export function countedConnectionType<Row>(node: ObjectType<Row>): ObjectType<Co
 
 /** Answers a field's `connectionArgs()` from a concept's paged list. A cursor is an id, so any page costs the same. */
 export async function pageOf<Row extends { id: string }>(
-  input: z.input<typeof pageInput>,
+  input: PageArguments,
   list: (page: Page) => Promise<Row[]>,
 ): Promise<Connection<Row>> {
   const args = parse(pageInput, input);
@@ -46,4 +48,30 @@ export async function pageOf<Row extends { id: string }>(
     toCursor: ({ id }: Row) => id,
   };
   return (await resolveCursorConnection(options, (page: Page) => list(page))) as Connection<Row>;
+}
+
+/**
+ * Puts in place of a page's rows those that `read` makes of them, and ends the page early once they are large. A page
+ * that was taken from the end of the list keeps its own end.
+ */
+export async function withinBytes<Head, Row extends { id: string }>(
+  { edges, pageInfo }: Connection<Head>,
+  { last }: PageArguments,
+  read: (rows: Head[]) => AsyncIterable<Row[]>,
+): Promise<Connection<Row>> {
+  const inOrder = <T>(items: T[]) => (last ? [...items].reverse() : items);
+  const rows: Row[] = [];
+  let bytes = 0;
+  let isCut = false;
+  for await (const batch of read(inOrder(edges).map(({ node }) => node))) {
+    isCut = bytes >= LIMITS.pageBytes;
+    if (isCut) break;
+    rows.push(...batch);
+    bytes += JSON.stringify(batch).length;
+  }
+  const kept = inOrder(rows).map((node) => ({ cursor: node.id, node }));
+  const more = last
+    ? { hasPreviousPage: true, startCursor: kept[0]?.cursor }
+    : { hasNextPage: true, endCursor: kept.at(-1)?.cursor };
+  return { edges: kept, pageInfo: { ...pageInfo, ...(isCut && more) } };
 }

@@ -1,5 +1,5 @@
 import type { FieldMap, InputFieldBuilder, InputFieldMap, InputType, OutputType } from "@pothos/core";
-import { builder, type Types } from "./builder.ts";
+import { builder, type Context, type Types } from "./builder.ts";
 
 /** An object type, and the input type that has the same fields. */
 export interface Mirrored {
@@ -27,7 +27,7 @@ export function mirroredType<Field extends string>(
   return {
     output: builder
       .objectRef<Partial<Record<Field, unknown>>>(name)
-      .implement({ description, fields: (t) => outputFields(t, about, types, (value) => value) }),
+      .implement({ description, fields: (t) => outputFields(t, about, types, (value, field) => value[field]) }),
     input: builder.inputType(`${name}Input`, { description, fields: (t) => inputFields(t, about, types) }),
   };
 }
@@ -36,7 +36,7 @@ export function outputFields<Parent, Field extends string>(
   t: PothosSchemaTypes.ObjectFieldBuilder<Types, Parent>,
   about: Record<NoInfer<Field>, string>,
   types: Record<Field, FieldType>,
-  valuesOf: (parent: Parent) => Partial<Record<NoInfer<Field>, unknown>>,
+  resolve: (parent: Parent, field: NoInfer<Field>, context: Context) => unknown,
 ): FieldMap {
   return mapFields(types, (field, { of, list, nullable }) => {
     const type = typeof of === "string" ? of : of.output;
@@ -45,7 +45,7 @@ export function outputFields<Parent, Field extends string>(
       type: (list ? [type] : type) as "JSON",
       nullable,
       description: about[field],
-      resolve: (parent: Parent) => valuesOf(parent)[field],
+      resolve: (parent: Parent, _: object, context: Context) => resolve(parent, field, context),
     });
   });
 }

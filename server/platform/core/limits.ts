@@ -39,6 +39,10 @@ export const LIMITS = {
   concurrency: 1024,
   defaultPageSize: 100,
   pageSize: 1000,
+  /** A page of cases or results ends once it holds this much. */
+  pageBytes: 16 * MIB,
+  /** Of what one statement reads or writes of cases and results, unless a single one is larger. */
+  batchBytes: 4 * MIB,
   waitSeconds: 240,
   queryTokens: 5000,
   queryDepth: 20,

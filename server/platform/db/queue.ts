@@ -8,6 +8,8 @@ export interface Jobs {
   run_due_suite: { workspaceId: string; suiteId: string };
   /** Give verdicts to a target's canaries whose runs have ended. */
   decide_canaries: { workspaceId: string; targetId: string };
+  /** Delete the blobs that no run of a workspace uses any more. */
+  sweep_blobs: { workspaceId: string };
   /** Make a delivery's next attempt, unless that has been made. */
   deliver_webhook: { deliveryId: string; attemptsMade: number };
 }

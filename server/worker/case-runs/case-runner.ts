@@ -3,9 +3,9 @@ import { runnerAsker } from "../../domain/results/runners/calls.ts";
 import { createGenerator } from "../../engine/generation/generate.ts";
 import { FAULT_CODES } from "../../platform/core/fault.ts";
 import type { Json } from "../../platform/core/json.ts";
-import { isOutage } from "../../platform/db/retry.ts";
+import { isOutage, retrying } from "../../platform/db/retry.ts";
 import { type ActiveRun, activeRuns } from "./active-runs.ts";
-import type { Claim } from "./claim.ts";
+import { type Claim, openClaim } from "./claim.ts";
 import { type Ending, executeCaseRun } from "./execute.ts";
 import type { Change, Progress } from "./record.ts";
 import { createRecorder } from "./recorder.ts";
@@ -69,7 +69,9 @@ export function createCaseRunner(app: App): CaseRunner {
     run.ended.addEventListener("abort", abort);
     allowInterruption();
     try {
-      const ending = await executeCaseRun(claim, {
+      const opened = await retrying(() => openClaim(app.prisma, workspaceId, claim), keepsRetrying);
+      if (!opened) return { status: "QUEUED" };
+      const ending = await executeCaseRun(opened, {
         app,
         plan,
         generate,

@@ -1,10 +1,7 @@
 import type pg from "pg";
-import type { CaseContent } from "../../domain/catalog/content/input.ts";
-import { contentOf, metadataOf } from "../../domain/catalog/content/stored.ts";
-import { answerOf } from "../../domain/results/runs/results.ts";
-import type { Answer } from "../../engine/generation/types.ts";
-import type { JsonObject } from "../../platform/core/json.ts";
-import type { CaseRun } from "../../platform/db/client.ts";
+import { blobValues } from "../../domain/results/blobs/blobs.ts";
+import { type Column, outlined, type Parts, type StoredColumns } from "../../domain/results/runs/parts.ts";
+import type { CaseRun, Db } from "../../platform/db/client.ts";
 
 /** The right to work on a case run. It lapses when the case run ends, or is taken back and claimed again. */
 export interface ClaimRef {
@@ -13,18 +10,15 @@ export interface ClaimRef {
   attempt: number;
 }
 
-export interface Claim extends ClaimRef {
-  content: CaseContent;
-  judgeModelId: string | null;
-  metadata: JsonObject;
-  /** Set when an earlier attempt, or an earlier run, already got the answer or some turns of it. */
-  answer: Answer | null;
+export interface Claim extends ClaimRef, Pick<CaseRun, "position" | "judgeModelId">, StoredColumns {
   /** Whether an earlier attempt began a call that is not safe to repeat, and stored no answer after it. */
   callStarted: boolean;
 }
 
-type ClaimedRow = Omit<Claim, "content" | "answer" | "metadata"> &
-  Pick<CaseRun, "position" | "content" | "answer" | "metadata">;
+const NEEDED = ["content", "metadata", "answer"] as const;
+
+/** A claim with its case. It has an answer when an earlier attempt, or an earlier run, got it or some turns of it. */
+export type OpenClaim = Omit<Claim, Column> & Parts<(typeof NEEDED)[number]>;
 
 /** Tells apart two claims on one case run, which a worker that was given up on can come to hold. */
 export function claimKey({ id, attempt }: ClaimRef): string {
@@ -43,7 +37,7 @@ export async function claimCaseRuns(
   most: number,
   now: Date,
 ): Promise<Claim[]> {
-  const { rows } = await pool.query<ClaimedRow>(
+  const { rows } = await pool.query<Claim>(
     `update case_runs
      set status = 'RUNNING', worker_id = $1, attempt = attempt + 1, started_at = coalesce(started_at, $4)
      where id = any(array(
@@ -53,6 +47,12 @@ export async function claimCaseRuns(
        call_started as "callStarted", metadata`,
     [workerId, lane, most, now],
   );
-  rows.sort((a, b) => a.position - b.position);
-  return rows.map((row) => ({ ...row, content: contentOf(row), answer: answerOf(row), metadata: metadataOf(row) }));
+  return rows.sort((a, b) => a.position - b.position);
+}
+
+/** Null when the claim's run has been deleted. */
+export async function openClaim(db: Db, workspaceId: string, claim: Claim): Promise<OpenClaim | null> {
+  const { hashes, complete } = outlined(claim, NEEDED);
+  const parts = complete(await blobValues(db, workspaceId, hashes));
+  return parts && { ...claim, ...parts };
 }

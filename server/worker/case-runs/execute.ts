@@ -10,7 +10,7 @@ import type { FaultInfo } from "../../platform/core/fault.ts";
 import { TimeLimit } from "../../platform/core/time-limit.ts";
 import { distinctWarnings, type Warning } from "../../platform/core/warning.ts";
 import { getAnswer } from "./answering.ts";
-import type { Claim } from "./claim.ts";
+import type { OpenClaim } from "./claim.ts";
 import type { Attempt, Execution } from "./execution.ts";
 import type { Progress } from "./record.ts";
 import { scoreParts } from "./scoring.ts";
@@ -30,7 +30,7 @@ const CALL_IN_DOUBT: FaultInfo = {
 };
 
 /** Carries a case run out, and ends it with every warning that was raised on the way. */
-export async function executeCaseRun(claim: Claim, execution: Execution): Promise<Ending> {
+export async function executeCaseRun(claim: OpenClaim, execution: Execution): Promise<Ending> {
   const seconds = secondsFor(claim.content, execution.app.settings);
   const message = `The case run had no result within ${seconds} s. Check the target and the judge, or raise PROOFRUN_RUN_TIMEOUT_S.`;
   const limit = new TimeLimit({ seconds, message, within: execution.signal });

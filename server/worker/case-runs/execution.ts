@@ -5,7 +5,7 @@ import type { VerdictCache } from "../../engine/judging/types.ts";
 import type { Chat, Credentials, Embed } from "../../engine/providers/types.ts";
 import type { TimeLimit } from "../../platform/core/time-limit.ts";
 import type { Warn } from "../../platform/core/warning.ts";
-import type { Claim } from "./claim.ts";
+import type { OpenClaim } from "./claim.ts";
 import type { Progress } from "./record.ts";
 
 /** What carrying out one case run needs from the worker. */
@@ -25,7 +25,7 @@ export interface Execution {
 
 /** A case run under way. */
 export interface Attempt extends Execution {
-  claim: Claim;
+  claim: OpenClaim;
   /** Of the whole case run. */
   limit: TimeLimit;
   warn: Warn;

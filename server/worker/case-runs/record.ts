@@ -1,4 +1,6 @@
 import type pg from "pg";
+import { type NewBlobs, STORE_BLOBS } from "../../domain/results/blobs/blobs.ts";
+import { answerOutline, scoreOutline } from "../../domain/results/blobs/outlines.ts";
 import type { Answer } from "../../engine/generation/types.ts";
 import type { Score } from "../../engine/judging/types.ts";
 import type { FaultInfo } from "../../platform/core/fault.ts";
@@ -23,6 +25,19 @@ export type Progress =
 
 export type Change = ClaimRef & Progress & { verdicts?: NewVerdict[] };
 
+export interface EncodedChange extends ClaimRef {
+  json: string;
+}
+
+export function encodeChange(change: Change): EncodedChange {
+  const { id, runId, attempt } = change;
+  const blobs: NewBlobs = {};
+  const answer = "answer" in change ? change.answer && answerOutline(change.answer, blobs) : undefined;
+  const scores = "scores" in change ? change.scores?.map((score) => scoreOutline(score, blobs)) : undefined;
+  const json = storableJson({ ...change, answer, scores, blobs: Object.keys(blobs).length > 0 ? blobs : undefined });
+  return { id, runId, attempt, json };
+}
+
 export interface Recorded {
   /** The `claimKey` of each claim that was still good. A change under any other was ignored. */
   accepted: Set<string>;
@@ -33,7 +48,7 @@ export interface Recorded {
 const RECORD = `
   with change as materialized (
     select * from json_to_recordset($1) as change (id uuid, "runId" uuid, attempt int, status case_run_status,
-      "callStarted" boolean, answer json, scores json, error json, warnings json, verdicts json)
+      "callStarted" boolean, answer json, scores json, error json, warnings json, verdicts json, blobs json)
   ), run as materialized (
     select id, workspace_id, target_id, suite_id from runs
     where id = any(array(select "runId" from change)) order by id for no key update
@@ -61,7 +76,10 @@ const RECORD = `
     ) as ended
     where runs.id = ended.run_id
     returning runs.id, total = passed + failed + errored + cancelled as complete
-  ), cached as (
+  ), blob as (
+    select workspace_id, run.id as run_id, blob.key::uuid as hash, blob.value
+    from change join run on run.id = change."runId", json_each(change.blobs) as blob
+  ), ${STORE_BLOBS}, cached as (
     insert into cached_verdicts (workspace_id, key, reply)
     select run.workspace_id, verdict.key, verdict.reply
     from change join run on run.id = change."runId", json_to_recordset(change.verdicts) as verdict (key text, reply json)
@@ -78,7 +96,7 @@ const RECORD = `
  * Writes the progress of many case runs, their runs' counts and their judges' verdicts in one statement, and so in one
  * commit. Writing a change twice, or late, does nothing. It locks the runs before their case runs, as all writers do.
  */
-export async function recordChanges(pool: pg.Pool, changes: Change[], now: Date): Promise<Recorded> {
-  const { rows } = await pool.query(RECORD, [storableJson(changes), now]);
+export async function recordChanges(pool: pg.Pool, changes: EncodedChange[], now: Date): Promise<Recorded> {
+  const { rows } = await pool.query(RECORD, [`[${changes.map(({ json }) => json).join()}]`, now]);
   return { accepted: new Set(rows[0].accepted), completeRunIds: rows[0].completeRunIds };
 }

@@ -1,18 +1,17 @@
 import type { App } from "../../domain/app.ts";
 import { finishRun } from "../../domain/lifecycle/runs/finish.ts";
 import { batched } from "../../platform/core/batch.ts";
+import { LIMITS } from "../../platform/core/limits.ts";
 import { isOutage, retrying } from "../../platform/db/retry.ts";
 import { claimKey } from "./claim.ts";
-import { type Change, recordChanges } from "./record.ts";
+import { type Change, type EncodedChange, encodeChange, recordChanges } from "./record.ts";
 
 /** Resolves once the change is committed, with whether its claim was still good. */
 export type Recorder = (change: Change) => Promise<boolean>;
 
-const CHANGES_PER_WRITE = 500;
-
 /** Gathers the changes of all a worker's case runs into shared commits, and sits out an outage while `keepsRetrying`. */
 export function createRecorder(app: App, keepsRetrying: () => boolean): Recorder {
-  async function write(changes: Change[]): Promise<(boolean | Error)[]> {
+  async function write(changes: EncodedChange[]): Promise<(boolean | Error)[]> {
     try {
       const { accepted, completeRunIds } = await retrying(
         () => recordChanges(app.pool, changes, app.now()),
@@ -31,9 +30,9 @@ export function createRecorder(app: App, keepsRetrying: () => boolean): Recorder
     }
   }
 
-  const submit = batched(write, CHANGES_PER_WRITE);
+  const submit = batched(write, LIMITS.batchBytes, ({ json }) => json.length);
   return async (change) => {
-    const outcome = await submit(change);
+    const outcome = await submit(encodeChange(change));
     if (typeof outcome !== "boolean") throw outcome;
     return outcome;
   };

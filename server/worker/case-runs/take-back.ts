@@ -1,6 +1,6 @@
 import type { App } from "../../domain/app.ts";
 import type { ClaimRef } from "./claim.ts";
-import { type Progress, recordChanges } from "./record.ts";
+import { type Progress, encodeChange, recordChanges } from "./record.ts";
 
 /** A case run that takes its worker down with it must not do so for ever. */
 const MOST_ATTEMPTS = 50;
@@ -21,7 +21,7 @@ export function claimsOf({ prisma }: App, workerId: string): Promise<ClaimRef[]>
 export async function takeBack(app: App, claims: ClaimRef[]): Promise<void> {
   if (claims.length === 0) return;
   const changes = claims.map((claim) => ({ ...claim, ...fateOf(claim) }));
-  await recordChanges(app.pool, changes, app.now());
+  await recordChanges(app.pool, changes.map(encodeChange), app.now());
 }
 
 function fateOf({ attempt }: ClaimRef): Progress {

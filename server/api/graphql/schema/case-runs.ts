@@ -1,6 +1,6 @@
 import { staleReasons } from "../../../domain/gates/coverage/freshness.ts";
 import { latestResults } from "../../../domain/results/runs/latest.ts";
-import { answerOf, errorOf, scoresOf } from "../../../domain/results/runs/results.ts";
+import { errorOf } from "../../../domain/results/runs/results.ts";
 import {
   countCaseRuns,
   countHistory,
@@ -11,7 +11,8 @@ import {
 import type { CaseRun as CaseRunRow } from "../../../platform/db/client.ts";
 import { inBatches } from "../batch.ts";
 import { builder, type EnumType, enumType, type ObjectType } from "../builder.ts";
-import { countedConnectionType, pageOf } from "../connection.ts";
+import { ofAnswer, pageOfCaseRuns, selectedParts, withParts } from "../case-run-parts.ts";
+import { countedConnectionType } from "../connection.ts";
 import { StepResult, ToolCall, TranscriptEntry } from "./answers.ts";
 import { CaseContent } from "./case-content.ts";
 import { TestCase } from "./cases.ts";
@@ -55,65 +56,68 @@ export const CaseRun: ObjectType<CaseRunRow> = builder.prismaObject("CaseRun", {
     scores: t.field({
       type: [Score],
       description: "One per metric: test steps' first, then each turn's, then the case's own.",
-      resolve: scoresOf,
+      resolve(row, _, context, info) {
+        const part = selectedParts(info).includes("verdicts") ? "verdicts" : "scores";
+        return withParts(context, row, [part], ({ scores }) => scores);
+      },
     }),
     output: t.string({
       nullable: true,
       description: "The target's answer. In a conversation, its last.",
-      resolve: (row) => answerOf(row)?.output,
+      resolve: ofAnswer("output"),
     }),
     toolCalls: t.field({
       type: [ToolCall],
       nullable: true,
       description: "The calls that the target tried to make. Null when unknown, which is not the same as none.",
-      resolve: (row) => answerOf(row)?.toolCalls,
+      resolve: ofAnswer("toolCalls"),
     }),
     retrievedContext: t.stringList({
       nullable: true,
       description: "What the target says that it retrieved.",
-      resolve: (row) => answerOf(row)?.retrievedContext,
+      resolve: ofAnswer("retrievedContext"),
     }),
     statusCode: t.int({
       nullable: true,
       description: "The HTTP status of a target behind a URL.",
-      resolve: (row) => answerOf(row)?.statusCode,
+      resolve: ofAnswer("statusCode"),
     }),
     transcript: t.field({
       type: [TranscriptEntry],
       description: "Who said and called what.",
-      resolve: (row) => answerOf(row)?.transcript ?? [],
+      resolve: ofAnswer("transcript", []),
     }),
     steps: t.field({
       type: [StepResult],
       description: "A workflow's steps, as far as it got.",
-      resolve: (row) => answerOf(row)?.steps ?? [],
+      resolve: ofAnswer("steps", []),
     }),
     tools: t.field({
       type: [Tool],
       nullable: true,
       description: "The tools that an agent in code offered to its model, as the guard saw them.",
-      resolve: (row) => answerOf(row)?.tools,
+      resolve: ofAnswer("tools"),
     }),
     logs: t.field({
       type: [AgentLog],
       description: "What agents in code printed.",
-      resolve: (row) => answerOf(row)?.logs ?? [],
+      resolve: ofAnswer("logs", []),
     }),
     traceId: t.string({
       nullable: true,
       description: "The trace id in the `traceparent` header of its calls to URLs.",
-      resolve: (row) => answerOf(row)?.traceId,
+      resolve: ofAnswer("traceId"),
     }),
     latencyMs: t.float({
       nullable: true,
       description: "How long the target took, not counting waits for a slot.",
-      resolve: (row) => answerOf(row)?.latencyMs,
+      resolve: ofAnswer("latencyMs"),
     }),
     usage: t.field({
       type: Usage,
       nullable: true,
       description: "What the target consumed. Each score has the judge's usage.",
-      resolve: (row) => answerOf(row)?.usage,
+      resolve: ofAnswer("usage"),
     }),
     staleReason: t.field({
       type: StaleReason,
@@ -140,8 +144,8 @@ builder.objectField(Run, "caseRuns", (t) =>
       tag: t.arg.string({ description: "Only those with this tag." }),
       reviewed: t.arg.boolean({ description: "Only those that have a review, or only those that have none." }),
     },
-    resolve: async (run, args, { caller }) => ({
-      ...(await pageOf(args, (page) => listCaseRuns(caller, run, args, page))),
+    resolve: async (run, args, { caller }, info) => ({
+      ...(await pageOfCaseRuns(caller, args, info, (page) => listCaseRuns(caller, run, args, page))),
       count: () => countCaseRuns(caller, run, args),
     }),
   }),
@@ -163,8 +167,8 @@ builder.objectFields(TestCase, (t) => ({
     type: CaseRunConnection,
     description: "All its results, newest first.",
     args: t.arg.connectionArgs(),
-    resolve: async (testCase, args, { caller }) => ({
-      ...(await pageOf(args, (page) => listHistory(caller, testCase, page))),
+    resolve: async (testCase, args, { caller }, info) => ({
+      ...(await pageOfCaseRuns(caller, args, info, (page) => listHistory(caller, testCase, page))),
       count: () => countHistory(caller, testCase),
     }),
   }),

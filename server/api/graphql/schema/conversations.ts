@@ -1,12 +1,12 @@
 import { caseAsYaml } from "../../../domain/files/case-files/write-cases.ts";
-import { freezeConversation, frozenCase } from "../../../domain/results/runs/freeze.ts";
-import { answerOf } from "../../../domain/results/runs/results.ts";
+import { FROZEN_PARTS, freezeConversation, frozenCase } from "../../../domain/results/runs/freeze.ts";
 import {
   type Conversation as ConversationValue,
   ENDINGS,
   type TurnResult as TurnValue,
 } from "../../../engine/generation/conversation.ts";
 import { builder, enumType } from "../builder.ts";
+import { ofAnswer, withParts } from "../case-run-parts.ts";
 import { ToolCall } from "./answers.ts";
 import { CaseRun } from "./case-runs.ts";
 import { TestCase } from "./cases.ts";
@@ -63,15 +63,16 @@ builder.objectFields(CaseRun, (t) => ({
     type: Conversation,
     nullable: true,
     description: "Null unless the case has turns or a simulated user, and has begun.",
-    resolve: (row) => answerOf(row)?.conversation,
+    resolve: ofAnswer("conversation"),
   }),
   frozenYaml: t.string({
     nullable: true,
     description: "A finished simulated conversation as a case with scripted turns, to put in a suite file.",
-    resolve(row) {
-      const frozen = frozenCase(row);
-      return frozen && caseAsYaml(frozen);
-    },
+    resolve: (row, _, context) =>
+      withParts(context, row, FROZEN_PARTS, (parts) => {
+        const frozen = frozenCase({ ...row, ...parts });
+        return frozen && caseAsYaml(frozen);
+      }),
   }),
 }));
 

@@ -1,6 +1,8 @@
 import { z } from "zod";
-import { staleReasons } from "../../../domain/gates/coverage/freshness.ts";
-import { answerOf, errorOf, scoresOf, warningsOf } from "../../../domain/results/runs/results.ts";
+import { type StaleReason, staleReasons } from "../../../domain/gates/coverage/freshness.ts";
+import type { Parts } from "../../../domain/results/runs/parts.ts";
+import { readCaseRuns } from "../../../domain/results/runs/read.ts";
+import { errorOf, warningsOf } from "../../../domain/results/runs/results.ts";
 import { acceptedTimes } from "../../../domain/results/runs/runs.ts";
 import type { Caller } from "../../../domain/workspaces/caller.ts";
 import type { Score } from "../../../engine/judging/types.ts";
@@ -77,36 +79,47 @@ export function statusesShownAs(status: TestRun["status"]): CaseRunStatus[] {
   return (Object.keys(STATUS) as CaseRunStatus[]).filter((stored) => STATUS[stored] === status);
 }
 
+const SHOWN = ["answer.output", "answer.toolCalls", "answer.conversation", "scores"] as const;
+
 /** A case run whose run has been deleted since it was read is left out. */
 export async function presentTestRuns(caller: Caller, rows: CaseRun[]): Promise<TestRun[]> {
   if (rows.length === 0) return [];
   const reasons = await staleReasons(caller, rows);
   const accepted = await acceptedTimes(caller, rows);
-  return rows.flatMap((row, index) => {
-    const [answer, error, reason] = [answerOf(row), errorOf(row), reasons[index]];
+  const known = rows.flatMap((row, index) => {
     const createdAt = accepted.get(row.runId);
-    if (!createdAt) return [];
-    return {
-      id: row.id,
-      test_case_id: row.testCaseId,
-      eval_run_id: row.runId,
-      name: row.name,
-      trial: row.trial,
-      status: STATUS[row.status],
-      actual_output: answer?.output ?? null,
-      tool_calls: answer?.toolCalls ?? [],
-      tool_calls_known: Boolean(answer?.toolCalls),
-      conversation: answer?.conversation ? presentConversation(answer.conversation) : undefined,
-      results: scoresOf(row).map(presentScore),
-      error: error?.message ?? null,
-      error_code: error?.code ?? null,
-      warnings: warningsOf(row),
-      stale: Boolean(reason),
-      stale_reason: reason ? lowerCase(reason) : null,
-      created_at: createdAt.toISOString(),
-      finished_at: row.finishedAt?.toISOString() ?? null,
-    };
+    return createdAt ? { ...row, createdAt, reason: reasons[index] } : [];
   });
+  const presented: TestRun[] = [];
+  for await (const batch of readCaseRuns(caller, known, SHOWN)) presented.push(...batch.map(presentTestRun));
+  return presented;
+}
+
+function presentTestRun(
+  row: CaseRun & Parts<(typeof SHOWN)[number]> & { createdAt: Date; reason?: StaleReason | null },
+): TestRun {
+  const { answer, reason, createdAt } = row;
+  const error = errorOf(row);
+  return {
+    id: row.id,
+    test_case_id: row.testCaseId,
+    eval_run_id: row.runId,
+    name: row.name,
+    trial: row.trial,
+    status: STATUS[row.status],
+    actual_output: answer?.output ?? null,
+    tool_calls: answer?.toolCalls ?? [],
+    tool_calls_known: Boolean(answer?.toolCalls),
+    conversation: answer?.conversation ? presentConversation(answer.conversation) : undefined,
+    results: row.scores.map(presentScore),
+    error: error?.message ?? null,
+    error_code: error?.code ?? null,
+    warnings: warningsOf(row),
+    stale: Boolean(reason),
+    stale_reason: reason ? lowerCase(reason) : null,
+    created_at: createdAt.toISOString(),
+    finished_at: row.finishedAt?.toISOString() ?? null,
+  };
 }
 
 function presentScore(score: Score): z.output<typeof metricResult> {

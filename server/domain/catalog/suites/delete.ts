@@ -26,6 +26,7 @@ export async function deleteSuite(caller: Caller, id: string): Promise<void> {
     });
     for (const { targetId } of waiting) await enqueue(db, "decide_canaries", { workspaceId, targetId });
     await db.suite.delete({ where: { id: suite.id } });
+    await enqueue(db, "sweep_blobs", { workspaceId });
     await announce(db, [...topicsOfSuite(suite), ...unfinished.map((run) => `run-ended:${run.id}` as const)]);
   });
 }

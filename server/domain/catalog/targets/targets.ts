@@ -2,6 +2,7 @@ import { inUse } from "../../../platform/core/errors.ts";
 import { found, type Target, type TargetKind } from "../../../platform/db/client.ts";
 import { announce } from "../../../platform/db/events.ts";
 import { type Page, paged } from "../../../platform/db/page.ts";
+import { enqueue } from "../../../platform/db/queue.ts";
 import { type Caller, requireScope, withExclusiveLock } from "../../workspaces/caller.ts";
 import { findProject } from "../../workspaces/projects.ts";
 
@@ -45,6 +46,7 @@ export async function deleteTarget(caller: Caller, id: string): Promise<void> {
     ];
     if (users.length > 0) throw inUse(`The ${target.kind.toLowerCase()} "${target.name}"`, users);
     await db.target.delete({ where: { id } });
+    await enqueue(db, "sweep_blobs", { workspaceId });
     await announce(db, [`target:${target.id}`]);
   });
 }

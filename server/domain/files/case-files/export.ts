@@ -1,13 +1,13 @@
 import { Refusal } from "../../../platform/core/errors.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
 import { slugOf } from "../../../platform/core/slug.ts";
-import type { CaseRun } from "../../../platform/db/client.ts";
-import { everyPage, type Page } from "../../../platform/db/page.ts";
+import type { Run } from "../../../platform/db/client.ts";
+import { everyPage } from "../../../platform/db/page.ts";
 import { type CaseFilter, listTestCases } from "../../catalog/cases/cases.ts";
 import { findOwner, type OwnerRef } from "../../catalog/cases/owner.ts";
 import { fieldsOf } from "../../catalog/cases/rows.ts";
-import { contentOf } from "../../catalog/content/stored.ts";
-import { answerOf, errorOf, scoresOf } from "../../results/runs/results.ts";
+import { readCaseRuns } from "../../results/runs/read.ts";
+import { errorOf } from "../../results/runs/results.ts";
 import { type CaseRunFilter, getRun, listCaseRuns } from "../../results/runs/runs.ts";
 import { type Caller, requireScope } from "../../workspaces/caller.ts";
 import type { FileFormat } from "./file-formats.ts";
@@ -26,7 +26,10 @@ export async function exportTestCases(
 ): Promise<WrittenFile> {
   requireScope(caller, "test_case:read");
   const owner = await findOwner(caller, ref);
-  const cases = await gathered((page) => listTestCases(caller, owner, filter, page), fieldsOf);
+  const cases = await gathered(
+    everyPage((page) => listTestCases(caller, owner, filter, page)),
+    fieldsOf,
+  );
   return inThread("writeCases", fileStem(owner.name, "cases"), format, cases);
 }
 
@@ -38,7 +41,7 @@ export async function exportResults(
   filter: CaseRunFilter,
 ): Promise<WrittenFile> {
   const run = await getRun(caller, runId);
-  const results = await gathered((page) => listCaseRuns(caller, run, filter, page), resultOf);
+  const results = await gathered(resultsOf(caller, run, filter), (result) => result);
   return inThread("writeResults", fileStem(run.name, "results"), format, results);
 }
 
@@ -46,13 +49,10 @@ function fileStem(name: string, contents: string): string {
   return `${slugOf(name) || "proofrun"}-${contents}`;
 }
 
-async function gathered<Row extends { id: string }, Item>(
-  list: (page: Page) => Promise<Row[]>,
-  itemOf: (row: Row) => Item,
-): Promise<Parcel<Item>[]> {
+async function gathered<Row, Item>(batches: AsyncIterable<Row[]>, itemOf: (row: Row) => Item): Promise<Parcel<Item>[]> {
   const parcels: Parcel<Item>[] = [];
   let size = 0;
-  for await (const rows of everyPage(list)) {
+  for await (const rows of batches) {
     const parcel = pack(rows.map(itemOf));
     parcels.push(parcel);
     size += parcel.length;
@@ -64,20 +64,25 @@ async function gathered<Row extends { id: string }, Item>(
   return parcels;
 }
 
-/** Leaves out the transcript and the verdicts on each item, which are most of a case run and are not exported. */
-function resultOf(caseRun: CaseRun): CaseResult {
-  const { key, name, tags, trial, status } = caseRun;
-  const { input, expectedOutput } = contentOf(caseRun);
-  const whole = answerOf(caseRun);
-  const answer = whole && {
-    output: whole.output,
-    toolCalls: whole.toolCalls,
-    statusCode: whole.statusCode,
-    latencyMs: whole.latencyMs,
-    usage: whole.usage,
-    conversation: whole.conversation,
-  };
-  const scores = scoresOf(caseRun).map((score) => ({ ...score, details: null }));
-  const content = { input, expectedOutput };
-  return { key, name, tags, trial, status, content, answer, scores, error: errorOf(caseRun) };
+const EXPORTED = [
+  "content.input",
+  "content.expectedOutput",
+  "answer.output",
+  "answer.toolCalls",
+  "answer.statusCode",
+  "answer.latencyMs",
+  "answer.usage",
+  "answer.conversation",
+  "scores",
+] as const;
+
+async function* resultsOf(caller: Caller, run: Run, filter: CaseRunFilter): AsyncGenerator<CaseResult[]> {
+  for await (const rows of everyPage((page) => listCaseRuns(caller, run, filter, page))) {
+    for await (const batch of readCaseRuns(caller, rows, EXPORTED)) {
+      yield batch.map((row) => {
+        const { key, name, tags, trial, status, content, answer, scores } = row;
+        return { key, name, tags, trial, status, content, answer, scores, error: errorOf(row) };
+      });
+    }
+  }
 }

@@ -6,7 +6,8 @@ import { LIMITS } from "../../../platform/core/limits.ts";
 import { type CaseRun, type Review, referenced } from "../../../platform/db/client.ts";
 import { type Page, paged } from "../../../platform/db/page.ts";
 import { type Caller, requireScope, transaction } from "../../workspaces/caller.ts";
-import { scoresOf } from "../runs/results.ts";
+import type { Parts } from "../runs/parts.ts";
+import { readCaseRun } from "../runs/read.ts";
 import { findCaseRun } from "../runs/runs.ts";
 
 const reviewInput = z.strictObject({
@@ -33,7 +34,7 @@ export async function createReview(caller: Caller, input: unknown): Promise<Revi
     if (caseRun.status === "QUEUED" || caseRun.status === "RUNNING") {
       throw new Refusal("CONFLICT", "This case run has not finished. Review it once it has.");
     }
-    const judges = verdictOn(caseRun, review);
+    const judges = verdictOn(await readCaseRun(caller, caseRun, ["scores"]), review);
     const { caseRunId, metric, label, step, turn } = review;
     const earlier = { caseRunId, metric, label, step, turn, authorId };
     await db.review.updateMany({ where: earlier, data: { isCurrent: false } });
@@ -48,8 +49,8 @@ async function heldCaseRun(caller: Caller, id: string): Promise<CaseRun> {
   return findCaseRun(caller, id);
 }
 
-function verdictOn(caseRun: CaseRun, { metric, label, step, turn }: Subject): JudgesVerdict {
-  const scores = scoresOf(caseRun);
+function verdictOn(caseRun: CaseRun & Parts<"scores">, { metric, label, step, turn }: Subject): JudgesVerdict {
+  const { scores } = caseRun;
   if (metric === null) {
     const stray = (label && "label") ?? (step && "step") ?? (turn && "turn");
     if (stray) throw invalidField("metric", `Required with a ${stray}. Leave both out to review the case run.`);

@@ -2,13 +2,15 @@ import { v7 as uuid } from "uuid";
 import { defaultJudge, isolationOf } from "../../../engine/generation/inspect.ts";
 import { Refusal } from "../../../platform/core/errors.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
-import { type CaseRun, type Run, type RunTrigger, toColumn } from "../../../platform/db/client.ts";
+import { Prisma, type Run, type RunTrigger, type TestCase, toColumn } from "../../../platform/db/client.ts";
 import { announce } from "../../../platform/db/events.ts";
 import { contentOf } from "../../catalog/content/stored.ts";
 import { targetFingerprint } from "../../catalog/targets/fingerprint.ts";
 import type { PinnedTarget } from "../../catalog/targets/resolve.ts";
 import { modelFingerprint, type PinnedModel, pinModel } from "../../models/pin.ts";
 import type { LockedCaller } from "../../workspaces/caller.ts";
+import { STORE_BLOBS, shareBlobs } from "../blobs/blobs.ts";
+import { CONTENT_OUTLINE } from "../blobs/outlines.ts";
 import { laneOf, openLanes, withPlugins } from "./lane.ts";
 import type { Plan } from "./plan.ts";
 import { plannedPlugins } from "./plugins.ts";
@@ -115,15 +117,24 @@ export async function createRun(caller: LockedCaller, request: NewRun): Promise<
   // A variant's results belong to no case, which keeps them out of its history and its evidence.
   // Each id is one UUIDv7 with the position as its last digits, so that ordering by id gives the order of the cases.
   await db.$executeRaw`
+    with source as materialized (
+      select cases.*, outline, hashes, case when trial = 1 then blob_values end as blob_values
+      from (select *, row_number() over (order by sequence, trial) as position from (${cases}) as cases) as cases
+      left join lateral ${CONTENT_OUTLINE} as parts on true
+    ), blob as (
+      select ${workspaceId}::uuid as workspace_id, ${run.id}::uuid as run_id, hash, value
+      from source, unnest(hashes, blob_values) as blob (hash, value) where trial = 1
+    ), ${Prisma.raw(STORE_BLOBS)}
     insert into case_runs (id, run_id, position, lane, judge_fingerprint, test_case_id, key, name, tags, content, metadata,
       case_fingerprint, judge_model_id, trial, status, answer, scores, error, warnings, answered_at, finished_at)
     select (${uuid().slice(0, -6)} || lpad(to_hex(position), 6, '0'))::uuid, ${run.id}::uuid, position, lane,
-      judge_fingerprint, case when ${plan.variant === null}::boolean then test_case_id end, key, name, tags, content,
-      metadata, case_fingerprint, judge_model_id, trial, status, answer, scores, error, warnings, answered_at,
+      judge_fingerprint, case when ${plan.variant === null}::boolean then test_case_id end, key, name, tags,
+      coalesce(outline, content), metadata, case_fingerprint, judge_model_id, trial, status, answer, scores, error, warnings, answered_at,
       case when status <> 'QUEUED' then ${now}::timestamptz end
-    from (select *, row_number() over (order by sequence, trial) as position from (${cases}) as cases) as source
+    from source
     join json_to_recordset(${JSON.stringify(routes)}::json) as route (judge_id text, lane text, judge_fingerprint text)
       on route.judge_id = coalesce(source.judge_model_id, '')`;
+  if (run.sourceRunId) await shareBlobs(db, run.sourceRunId, run.id);
 
   await openLanes(db, [...new Set(routes.map(({ lane }) => lane))]);
   await announce(db, topicsOfRun(run));
@@ -141,7 +152,7 @@ function settingsById(models: PinnedModel[]): Plan["judges"] {
 }
 
 async function deadlineOfOne({ db, app }: LockedCaller, cases: CaseRunSource, now: Date): Promise<Date> {
-  const [only] = await db.$queryRaw<[Pick<CaseRun, "content">]>`select content from (${cases}) as source`;
+  const [only] = await db.$queryRaw<[Pick<TestCase, "content">]>`select content from (${cases}) as source`;
   return new Date(now.getTime() + secondsFor(contentOf(only), app.settings) * 1000);
 }
 

@@ -1,7 +1,8 @@
+import type { Warning } from "../../../platform/core/warning.ts";
 import type { Db, Run } from "../../../platform/db/client.ts";
-import { contentOf } from "../../catalog/content/stored.ts";
 import { caseWarnings } from "../../catalog/content/warnings.ts";
 import { type Plan, plannedMetrics, planOf } from "./plan.ts";
+import { readCaseRuns } from "./read.ts";
 import { storedSummary } from "./summary.ts";
 import { type RunWarning, withCases } from "./warnings.ts";
 
@@ -23,15 +24,16 @@ function thresholdWarnings({ passThreshold }: Plan): RunWarning[] {
 }
 
 async function preview(db: Db, run: Run, plan: Plan): Promise<RunWarning[]> {
-  const select = { key: true, content: true, trial: true };
+  const select = { id: true, key: true, trial: true };
   const rows = await db.caseRun.findMany({ where: { runId: run.id }, orderBy: { id: "asc" }, take: PREVIEWED, select });
-  const raised = rows
-    .filter(({ trial }) => trial === 1)
-    .flatMap((row) => {
-      const content = contentOf(row);
+  const firstTrials = rows.filter(({ trial }) => trial === 1);
+  const raised: { warning: Warning; key: string }[] = [];
+  for await (const batch of readCaseRuns({ db, workspaceId: run.workspaceId }, firstTrials, ["content"])) {
+    for (const { key, content } of batch) {
       const setting = { grading: plan.grading, metrics: plannedMetrics(plan, content), target: plan.target };
-      return caseWarnings(content, setting).map((warning) => ({ warning, key: row.key }));
-    });
+      raised.push(...caseWarnings(content, setting).map((warning) => ({ warning, key })));
+    }
+  }
   const distinct = new Map(raised.map(({ warning }) => [warning.message, warning]));
   return [...distinct.values()].slice(0, PREVIEWED).map((warning) => {
     const keys = raised.filter((each) => each.warning.message === warning.message).map(({ key }) => key);
