@@ -8,6 +8,9 @@ const WINDOW = 4000;
 
 /** As in Markdown, a fence that is never closed runs to the end. */
 const FENCED_CODE = /^ {0,3}(```|~~~)[^`\r\n]*\r?\n[\s\S]*?(?:^ {0,3}\1[`~]*[ \t]*$|(?![\s\S]))/gm;
+/** A line, and then the line breaks after it. */
+const LINE = /([^\n\r\u0085\u2028\u2029]*)([\n\r\u0085\u2028\u2029]*)/g;
+const HAS_INNER_END = /[\p{Sentence_Terminal}\u2024]./u;
 const HAS_CONTENT = /[\p{L}\p{N}\p{Extended_Pictographic}]/u;
 const LIST_MARKER = /^[\s#*>-]*\d{1,3}\.\** +$/;
 
@@ -37,11 +40,23 @@ export function splitSentences(text: string): string[] {
 function* pieces(text: string): Generator<string> {
   let start = 0;
   for (const { 0: code, index } of text.matchAll(FENCED_CODE)) {
-    yield* segments(text.slice(start, index));
+    yield* lines(text.slice(start, index));
     yield code;
     start = index + code.length;
   }
-  yield* segments(text.slice(start));
+  yield* lines(text.slice(start));
+}
+
+/** The segmenter takes microseconds for each piece, so it is spared the blank lines and those that it would not split. */
+function* lines(prose: string): Generator<string> {
+  for (const [whole, line = "", breaks = ""] of prose.matchAll(LINE)) {
+    if (line.length < WINDOW && !HAS_INNER_END.test(line)) {
+      yield whole;
+    } else {
+      yield* segments(line + breaks.slice(0, 1));
+      yield breaks.slice(1);
+    }
+  }
 }
 
 function* segments(prose: string): Generator<string> {

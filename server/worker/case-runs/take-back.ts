@@ -1,6 +1,6 @@
 import type { App } from "../../domain/app.ts";
 import type { ClaimRef } from "./claim.ts";
-import { type Progress, encodeChange, recordChanges } from "./record.ts";
+import { encodeChange, type Progress, recordChanges } from "./record.ts";
 
 /** A case run that takes its worker down with it must not do so for ever. */
 const MOST_ATTEMPTS = 50;
