@@ -31,7 +31,7 @@ export async function dryRun(suite: LoadedSuite, flags: EvalFlags): Promise<void
   ];
   const atMost = userCalls > 0 ? "up to " : "";
   const lines = [
-    `${oneLine(suite.name)} is ready to run: ${size.filter(Boolean).join(", ")}.`,
+    `Ready to run ${oneLine(suite.name)}: ${size.filter(Boolean).join(", ")}.`,
     `  Target          ${atMost}${counted(targetCalls, "call")}, each of which may take several model calls`,
     `  Judge           ${counted(judgeCalls, "call")}${judgeCalls > 0 ? ", if each score takes one and none is cached" : ""}`,
     userCalls > 0 && `  Simulated user  up to ${counted(userCalls, "call")}`,

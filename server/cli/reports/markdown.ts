@@ -83,6 +83,9 @@ export function code(text: string): string {
   return longest > 0 ? `${fence} ${line} ${fence}` : fence + line + fence;
 }
 
+/** No backslash keeps GitHub from making a mention or a link of bare text, but a zero-width space does. */
 function escaped(name: string): string {
-  return oneLine(name).replace(/[\\`*_[\]<>|&~#$!]/g, "\\$&");
+  return oneLine(name)
+    .replace(/[\\`*_[\]<>|&~#$!]/g, "\\$&")
+    .replace(/@|:(?=\/\/)|www(?=\.)/gi, "$&&#8203;");
 }
