@@ -43,7 +43,13 @@ export async function runAction({ github, workspace, inputs, env, pullRequest, s
     GITHUB_OUTPUT: output,
     GITHUB_STEP_SUMMARY: summary,
   };
-  const outputs = () => Object.fromEntries(fs.readFileSync(output, "utf8").split("\n").map((line) => line.split("=")));
+  const outputs = () =>
+    Object.fromEntries(
+      fs
+        .readFileSync(output, "utf8")
+        .split("\n")
+        .map((line) => line.split("=")),
+    );
   const lookUp = (name: string) => {
     const last = name.split(".").at(-1);
     if (name === "github.token") return TOKEN;
@@ -51,7 +57,14 @@ export async function runAction({ github, workspace, inputs, env, pullRequest, s
     return name.startsWith("inputs.") ? (inputs[last] ?? filled(action.inputs[last].default)) : outputs()[last];
   };
   const filled = (text: string) =>
-    text.replace(/\$\{\{ (.*?) \}\}/g, (_, all) => all.split(" && ").map(lookUp).reduce((a, b) => a && b) || "");
+    text.replace(
+      /\$\{\{ (.*?) \}\}/g,
+      (_, all) =>
+        all
+          .split(" && ")
+          .map(lookUp)
+          .reduce((a, b) => a && b) || "",
+    );
 
   let [code, log] = [0, ""];
   for (const step of action.runs.steps) {
@@ -59,7 +72,10 @@ export async function runAction({ github, workspace, inputs, env, pullRequest, s
     if (step.uses) {
       const folder = filled(step.with.path);
       const files = fs.readdirSync(folder).map((name) => [name, fs.readFileSync(path.join(folder, name))]);
-      github.upload(filled(step.with.name), Object.fromEntries(files), { branch: pullRequest ? "topic" : "main", sha: "abc123" });
+      github.upload(filled(step.with.name), Object.fromEntries(files), {
+        branch: pullRequest ? "topic" : "main",
+        sha: "abc123",
+      });
       continue;
     }
     const ofStep = Object.entries(step.env ?? {}).map(([name, value]) => [name, filled(value)]);

@@ -5,8 +5,8 @@ import { expect, it } from "vitest";
 import { agentServer, settingsFor, suiteOf, written } from "../api/eval/suites.ts";
 import { hang } from "../support/http-server.ts";
 import { serverForFile } from "../support/server.ts";
-import { startGitHub } from "./github.ts";
 import { type JobSetup, runAction } from "./action-runner.ts";
+import { startGitHub } from "./github.ts";
 
 const server = await serverForFile();
 const pullRequest = {
@@ -38,7 +38,11 @@ it("passes an unchanged pull request, and turns its one comment to the case that
   expect(own.body).toContain("✅");
 
   // The comment is now on the second page, behind a person's copy of it.
-  const copies = Array.from({ length: 100 }, (_, index) => ({ ...own, id: index + 1, user: { login: "sam", type: "User" } }));
+  const copies = Array.from({ length: 100 }, (_, index) => ({
+    ...own,
+    id: index + 1,
+    user: { login: "sam", type: "User" },
+  }));
   github.comments.splice(0, 1, ...copies, Object.assign(own, { id: 101 }));
   const answer = "No.\n::add-mask::a\n@everyone <img src=x> [pay](https://example.com) ``` $(touch owned)";
   agent.script(({ body }) => (body.input === "fine" ? "OK" : answer));

@@ -45,7 +45,11 @@ export async function startGitHub() {
   onTestFinished(api.close);
   onTestFinished(storage.close);
 
-  function upload(name: string, files: Record<string, Uint8Array>, from: { branch: string; sha: string; isFork?: boolean }) {
+  function upload(
+    name: string,
+    files: Record<string, Uint8Array>,
+    from: { branch: string; sha: string; isFork?: boolean },
+  ) {
     const id = artifacts.length + 1;
     const workflow_run = {
       repository_id: REPOSITORY_ID,

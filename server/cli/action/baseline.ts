@@ -27,7 +27,9 @@ export async function fetchBaseline(job: Job): Promise<void> {
   const listing = listAll("/{repo}/actions/artifacts", artifactPage, { name: baselineArtifact(job) });
   const newestFirst = (await listing.catch(withAdvice))
     // A fork can call its branch "main" too, and upload what it likes from a pull request.
-    .filter(({ workflow_run: run }) => run?.head_branch === job.base.branch && run.head_repository_id === run.repository_id)
+    .filter(
+      ({ workflow_run: run }) => run?.head_branch === job.base.branch && run.head_repository_id === run.repository_id,
+    )
     .filter(({ expired }) => !expired)
     .sort((a, b) => Date.parse(b.created_at) - Date.parse(a.created_at));
   const chosen = newestFirst.find(({ workflow_run: run }) => run?.head_sha === job.base.sha) ?? newestFirst[0];

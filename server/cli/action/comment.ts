@@ -26,7 +26,9 @@ export async function comment(job: Job): Promise<void> {
     else await callGitHub("POST", `/{repo}/issues/${number}/comments`, { body });
   } catch (error) {
     if (!(error instanceof GitHubError)) throw error;
-    console.log(`${error.message} A comment needs "pull-requests: write", which a fork's job never has. See the summary.`);
+    console.log(
+      `${error.message} A comment needs "pull-requests: write", which a fork's job never has. See the summary.`,
+    );
   }
 }
 
