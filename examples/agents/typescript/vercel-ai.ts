@@ -14,6 +14,7 @@ const agent = new ToolLoopAgent({
     find_order: tool({ description: "Looks an order up.", inputSchema, execute: findOrder }),
   },
   stopWhen: stepCountIs(10),
+  experimental_telemetry: { isEnabled: true },
 });
 
 export async function answer(prompt: string): Promise<string> {
