@@ -3,6 +3,7 @@ import type { App } from "../domain/app.ts";
 import { queueDueSuites, runDueSuite } from "../domain/lifecycle/runs/schedule.ts";
 import { decideCanaries } from "../domain/lifecycle/versions/decide-canaries.ts";
 import { sweepBlobs } from "../domain/results/blobs/sweep.ts";
+import { deleteOldTraces } from "../domain/traces/retention.ts";
 import { deliver } from "../domain/webhooks/deliver.ts";
 import { repeat } from "../platform/core/repeat.ts";
 import type { Running } from "../platform/core/running.ts";
@@ -35,7 +36,7 @@ export function startScheduler(app: App): Running {
   );
 }
 
-/** Every worker with a retention period applies it, at its start and then hourly. Doing so twice at once is harmless. */
+/** Every worker applies the retention periods, at its start and then hourly. Doing so twice at once is harmless. */
 export function startRetention(app: App): Running {
   const { retentionDays } = app.settings;
   return repeat(
@@ -43,6 +44,8 @@ export function startRetention(app: App): Running {
     async (stopping) => {
       const runs = retentionDays ? await applyRetention(app, retentionDays, stopping) : 0;
       if (runs > 0) app.log.info({ runs }, "Deleted runs that were past the retention period");
+      const traces = await deleteOldTraces(app, stopping);
+      if (traces > 0) app.log.info({ traces }, "Deleted traces that were past the retention period");
     },
     (err) => app.log.warn({ err }, "Could not apply the retention period"),
   );

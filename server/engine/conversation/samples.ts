@@ -55,13 +55,13 @@ export function historyEntries(history: HistoryMessage[]): TranscriptEntry[] {
     const results = resultsOf(history, index);
     return [
       ...(content.trim() ? [entry("MESSAGE", null, content)] : []),
-      ...toolCalls.flatMap(({ name, arguments: given }, call) => [
-        entry("TOOL_CALL", name, asText(given)),
-        {
-          ...entry("TOOL_RESULT", name, results[call]?.content ?? ""),
-          ...(results[call]?.isError && { isError: true }),
-        },
-      ]),
+      ...toolCalls.flatMap(({ name, arguments: given }, call) => {
+        const made = entry("TOOL_CALL", name, asText(given));
+        const result = results[call];
+        // A case's history has every result, but a trace may lack one.
+        if (!result) return [made];
+        return [made, { ...entry("TOOL_RESULT", name, result.content), ...(result.isError && { isError: true }) }];
+      }),
     ];
   });
 }

@@ -32,6 +32,11 @@ export const LIMITS = {
   callsPerReply: 128,
   labels: 50,
   webhooks: 100,
+  monitors: 100,
+  spansPerTrace: 5000,
+  tracesPerAction: 100,
+  /** OTLP requests that one process has read and not yet stored. */
+  waitingExports: 64,
   members: 50,
   steps: 50,
   nesting: 8,

@@ -12,6 +12,9 @@ export const WARNING_CODES = {
   OUT_OF_TURNS: "A simulated user ran out of turns before it ended the conversation.",
   METRIC_VERSION_CHANGED: "Evidence was scored by another version of a metric than the one that is installed.",
   METRIC_WARNING: "A metric had a doubt about its own score.",
+  NO_CONTENT: "An app's traces hold no messages.",
+  CONTENT_CUT: "A limit of an app's tracing cut some of a trace's messages off.",
+  CONVERSATION_GUESSED: "A trace holds several exchanges with models, and does not say which is the user's.",
 } as const;
 
 export type WarningCode = keyof typeof WARNING_CODES;

@@ -11,7 +11,7 @@ import { Run } from "./runs.ts";
 
 const WarningCode = enumType("WarningCode", "What a warning is about. Releases may add codes.", WARNING_CODES);
 
-const Warning = builder.objectRef<WarningValue>("Warning").implement({
+export const Warning: ObjectType<WarningValue> = builder.objectRef<WarningValue>("Warning").implement({
   description: "A reason why a result may mean less than it seems to. It changes no verdict.",
   fields: (t) => ({
     code: t.expose("code", { type: WarningCode, description: "The kind of warning." }),

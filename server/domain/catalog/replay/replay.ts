@@ -3,6 +3,7 @@ import { defaultChoice } from "../../../engine/judging/choice.ts";
 import type { MetricChoice } from "../../../engine/judging/types.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
 import type { Expectations, TestCaseFields } from "../content/input.ts";
+import { setApart } from "../content/merge.ts";
 import { mocksOf, realCalls, withoutFreeText } from "./mocks.ts";
 import { rubricAgainst } from "./rubric.ts";
 
@@ -63,26 +64,30 @@ function expectingTheSame(turn: HistoryMessage[], lesson: Lesson): Partial<Expec
     expectedOutput: expectedOutput ?? (answerOf(turn) || null),
     expectedToolCalls: realCalls(turn).map((call) => ({ name: call.name, arguments: withoutFreeText(call.arguments) })),
     context,
-    metrics: [...metrics, ...bans(forbiddenTools)],
+    metrics: [...metrics, ...bans(forbiddenTools, metrics)],
   };
 }
 
 function expectingBetter(turn: HistoryMessage[], lesson: Lesson): Partial<Expectations> {
   const { whatWentWrong = null, expectedOutput = null, context = [], metrics = [], forbiddenTools = [] } = lesson;
   const answer = answerOf(turn);
-  const isChecked = expectedOutput !== null || forbiddenTools.length > 0;
+  const calls = realCalls(turn);
+  const breaksABan = calls.some(({ name }) => forbiddenTools.includes(name));
+  const needsRubric = whatWentWrong !== null || (expectedOutput === null && !breaksABan);
   // Where the fault lay in a call, the same words may well be right. Otherwise they fail, whatever a judge makes of them.
-  const notAgain = answer && forbiddenTools.length === 0 ? [differentFrom(answer)] : [];
+  const notAgain = answer && !breaksABan ? [differentFrom(answer)] : [];
   return {
     expectedOutput,
     context,
-    rubric: whatWentWrong || !isChecked ? rubricAgainst(answer, realCalls(turn), whatWentWrong) : null,
-    metrics: [...metrics, ...bans(forbiddenTools), ...notAgain],
+    rubric: needsRubric ? rubricAgainst(answer, calls, whatWentWrong) : null,
+    metrics: [...metrics, ...bans(forbiddenTools, metrics), ...notAgain],
   };
 }
 
-function bans(forbidden: string[]): MetricChoice[] {
-  return forbidden.length > 0 ? [{ ...defaultChoice("ToolCorrectness"), options: { forbidden } }] : [];
+function bans(forbidden: string[], others: MetricChoice[]): MetricChoice[] {
+  return forbidden.length > 0
+    ? [setApart({ ...defaultChoice("ToolCorrectness"), options: { forbidden } }, others)]
+    : [];
 }
 
 function differentFrom(value: string): MetricChoice {

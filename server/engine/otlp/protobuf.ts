@@ -16,6 +16,7 @@ const { root } = protobuf.parse(`
     fixed64 start_time_unix_nano = 7;
     fixed64 end_time_unix_nano = 8;
     repeated KeyValue attributes = 9;
+    uint32 dropped_attributes_count = 10;
     repeated Event events = 11;
     SpanStatus status = 15;
   }
@@ -40,7 +41,7 @@ const { root } = protobuf.parse(`
   message Status { int32 code = 1; string message = 2; }
 `);
 
-type MessageName = "ExportTraceServiceRequest" | "ExportTraceServiceResponse" | "Status";
+export type MessageName = "ExportTraceServiceRequest" | "ExportTraceServiceResponse" | "Status";
 
 /** Gives the shape of OTLP's JSON, except that ids are bytes and 64-bit integers are objects that print as digits. */
 export function decodeMessage(name: MessageName, bytes: Uint8Array): object {
