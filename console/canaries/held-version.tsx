@@ -1,6 +1,7 @@
 import { Alert, Group, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { mutate } from "../api/client.ts";
+import { can } from "../api/viewer.ts";
 import type { HeldVersionFragment } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { ActionButton } from "../ui/actions.tsx";
@@ -23,9 +24,11 @@ export function HeldVersion({ status, reason, target, version }: HeldVersionFrag
         <LinkButton variant="default" to={`/targets/${target.id}/versions`}>
           See the canaries
         </LinkButton>
-        <ActionButton variant="default" action={() => mutate(Withdraw, { targetId: target.id })}>
-          Withdraw it
-        </ActionButton>
+        {can("target:write") && (
+          <ActionButton variant="default" action={() => mutate(Withdraw, { targetId: target.id })}>
+            Withdraw it
+          </ActionButton>
+        )}
       </Group>
     </Alert>
   );

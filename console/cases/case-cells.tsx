@@ -1,14 +1,13 @@
-import { Badge, Group, Text, Tooltip, UnstyledButton } from "@mantine/core";
+import { Group, Text, UnstyledButton } from "@mantine/core";
 import { IconChevronDown, IconChevronRight } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { mutate } from "../api/client.ts";
+import { can } from "../api/viewer.ts";
 import type { CaseListFragment } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
-import { StaleBadge } from "../results/stale-badge.tsx";
 import { StartRun } from "../runs/start-run.tsx";
 import { ActionButton, confirm, MoreMenu } from "../ui/actions.tsx";
-import { count } from "../ui/format.ts";
-import { Status, Tag } from "../ui/status.tsx";
+import { Tag } from "../ui/status.tsx";
 import { useSearch } from "../ui/use-search.ts";
 import { UpdateCase } from "./case-editor.tsx";
 
@@ -33,7 +32,14 @@ export function CaseTitle({ id, name, input, turns, user, tags, enabled, mustPas
         <Text span fw={500} truncate c={enabled ? undefined : "dimmed"}>
           {name}
         </Text>
-        <Group gap={4} wrap="nowrap" visibleFrom="md" component="span">
+        <Group
+          gap={4}
+          wrap="nowrap"
+          visibleFrom="md"
+          component="span"
+          flex="0 1000 auto"
+          style={{ overflow: "hidden" }}
+        >
           {[...labels].map((label) => (
             <Tag key={label}>{label}</Tag>
           ))}
@@ -46,43 +52,30 @@ export function CaseTitle({ id, name, input, turns, user, tags, enabled, mustPas
   );
 }
 
-export function LatestResult({ latestCaseRun, warnings }: Row): ReactNode {
-  return (
-    <Group gap={4} wrap="nowrap">
-      <Status status={latestCaseRun?.status ?? "NEVER_RUN"} />
-      <StaleBadge reason={latestCaseRun?.staleReason} />
-      {warnings.length > 0 && (
-        <Tooltip multiline maw={420} label={warnings.map(({ message }) => message).join(" ")}>
-          <Badge color="yellow" tabIndex={0}>
-            {count(warnings.length, "warning")}
-          </Badge>
-        </Tooltip>
-      )}
-    </Group>
-  );
-}
-
 export function CaseActions({ id, name, enabled }: Row): ReactNode {
   const search = useSearch();
   const run = () => mutate(StartRun, { input: { testCaseId: id } });
+  const [mayRun, mayEdit] = [can("run:write"), can("test_case:write")];
   const text = "Its past results stay in their runs.";
   const remove = () =>
     confirm({ title: `Delete ${name}?`, text, submit: "Delete case", action: () => mutate(DeleteCase, { id }) });
   return (
     <Group gap={4} wrap="nowrap">
-      <ActionButton variant="default" visibleFrom="xs" action={run}>
-        Run Test
-      </ActionButton>
+      {mayRun && (
+        <ActionButton variant="default" visibleFrom="xs" action={run}>
+          Run Test
+        </ActionButton>
+      )}
       <MoreMenu
         of={name}
         actions={[
-          { label: "Run Test", action: run },
-          { label: "Edit", action: () => search.set({ edit: id }) },
-          {
+          mayRun && { label: "Run Test", action: run },
+          mayEdit && { label: "Edit", action: () => search.set({ edit: id }) },
+          mayEdit && {
             label: enabled ? "Disable" : "Enable",
             action: () => mutate(UpdateCase, { id, input: { enabled: !enabled } }),
           },
-          { label: "Delete", danger: true, action: remove },
+          mayEdit && { label: "Delete", danger: true, action: remove },
         ]}
       />
     </Group>

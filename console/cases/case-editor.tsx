@@ -8,6 +8,7 @@ import { Form, useValues } from "../forms/form.tsx";
 import { useModelOptions } from "../forms/pickers.tsx";
 import { graphql } from "../generated/index.ts";
 import { useDefaultCaseModel } from "../settings/testing-tab.tsx";
+import { notify } from "../ui/actions.tsx";
 import { Loaded, Placeholder } from "../ui/loaded.tsx";
 import { useSearch } from "../ui/use-search.ts";
 import { Warnings } from "../ui/warnings.tsx";
@@ -29,6 +30,8 @@ interface Props {
   owner: Owner;
   /** The names that the tool picker offers. */
   tools: string[];
+  /** Whether the list behind has room for a new case, and no filter that could hide it. */
+  showsNewCases: boolean;
 }
 
 /** Open while the URL's `edit` is a case's id, or "new". */
@@ -57,12 +60,13 @@ function NewCase(props: Props): ReactNode {
   return <NewCaseForm {...props} judgeModelId={models?.find(({ value }) => value === preferred)?.value} />;
 }
 
-function NewCaseForm({ owner, tools, judgeModelId }: Props & { judgeModelId?: string }): ReactNode {
+function NewCaseForm({ owner, tools, showsNewCases, judgeModelId }: Props & { judgeModelId?: string }): ReactNode {
   const search = useSearch();
   const form = useValues<CaseValues>({ ...NEW_CASE, judgeModelId });
   async function create(values: CaseValues) {
     await mutate(CreateCase, { input: { ...owner, cases: [inputOf(values)] } }).catch(withoutPrefix("cases.0"));
-    search.set({ edit: null });
+    notify(`Added ${values.name}.${showsNewCases ? "" : " The list is filtered to show it."}`);
+    search.filter({ edit: null, ...(!showsNewCases && { search: values.name.trim(), tag: null, state: null }) });
   }
   return (
     <Form

@@ -1,29 +1,34 @@
 import { Button, Group, Stack } from "@mantine/core";
 import type { ReactNode } from "react";
+import { can } from "../api/viewer.ts";
 import { ExportCases } from "../files/export-menu.tsx";
 import { ImportDrawer } from "../files/import-drawer.tsx";
 import type { CaseListFragment, TallyFragment } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { ScoreChips } from "../results/score-chips.tsx";
 import { DataTable } from "../ui/data-table.tsx";
-import { Figures, tally } from "../ui/figures.tsx";
-import { TextFilter } from "../ui/filters.tsx";
+import { ChoiceFilter, TextFilter } from "../ui/filters.tsx";
 import { count } from "../ui/format.ts";
 import { LinkButton } from "../ui/links.tsx";
 import { Empty } from "../ui/loaded.tsx";
-import { Pager } from "../ui/paging.tsx";
+import { PAGE_SIZE, Pager } from "../ui/paging.tsx";
 import { useSearch } from "../ui/use-search.ts";
-import { CaseActions, CaseTitle, LatestResult } from "./case-cells.tsx";
+import { CancelRuns } from "./cancel-runs.tsx";
+import { CaseActions, CaseTitle } from "./case-cells.tsx";
 import { CaseEditor } from "./case-editor.tsx";
 import { ExpandedCase } from "./expanded-case.tsx";
+import { LiveFigures, LiveStatus, STATES, useCaseFilter } from "./live-state.tsx";
 import type { Owner } from "./owner.ts";
 
-graphql(`fragment Tally on TestCounts { passing failing running neverRun }`);
 graphql(`
   fragment CaseList on TestCaseConnection {
     totalCount
     pageInfo { ...Paging }
-    nodes { id name input turns { input } user { goal } enabled mustPass tags warnings { message } latestCaseRun { status staleReason scores { ...ScoreChip } } }
+    nodes {
+      id name input turns { input } user { goal } enabled mustPass tags warnings { message }
+      liveResult { state caseRun { status scores { ...ScoreChip } run { id } } }
+      latestCaseRun { status staleReason run { id version { number } } }
+    }
   }
 `);
 
@@ -39,30 +44,29 @@ interface Props {
 /** A target's or a suite's test cases. The URL's `case` is the one that is expanded. */
 export function CasesPanel({ owner, counts, cases, tools, children }: Props): ReactNode {
   const search = useSearch();
-  const isFiltered = search.get("search") || search.get("tag");
+  const isFiltered = Object.values(useCaseFilter()).some(Boolean);
   return (
     <Stack>
-      <Figures
-        figures={[
-          tally("Passing", counts.passing, "green"),
-          tally("Failing", counts.failing, "red"),
-          tally("Running", counts.running, "blue"),
-          tally("Never run", counts.neverRun),
-        ]}
-      />
+      <LiveFigures {...counts} />
       <Group gap="xs" justify="space-between">
         <Group gap="xs">
           <TextFilter param="search" label="Search cases" />
           <TextFilter param="tag" label="Tag" width={120} />
+          <ChoiceFilter param="state" label="Status" all="Any status" options={STATES} />
         </Group>
         <Group gap={8}>
-          <LinkButton variant="default" to={search.link({ import: "file" })}>
-            Import
-          </LinkButton>
+          {can("run:write") && <CancelRuns owner={owner} />}
+          {can("test_case:write") && (
+            <LinkButton variant="default" to={search.link({ import: "file" })}>
+              Import
+            </LinkButton>
+          )}
           <ExportCases owner={owner} />
-          <Button variant="default" onClick={() => search.set({ edit: "new" })}>
-            Add Test Case
-          </Button>
+          {can("test_case:write") && (
+            <Button variant="default" onClick={() => search.set({ edit: "new" })}>
+              Add Test Case
+            </Button>
+          )}
           {children}
         </Group>
       </Group>
@@ -85,16 +89,20 @@ export function CasesPanel({ owner, counts, cases, tools, children }: Props): Re
             {
               title: "Scores",
               from: "md",
-              cell: ({ latestCaseRun }) => <ScoreChips scores={latestCaseRun?.scores ?? []} />,
+              cell: ({ liveResult }) => <ScoreChips scores={liveResult.caseRun?.scores ?? []} />,
             },
-            { title: "Latest result", cell: (row) => <LatestResult {...row} /> },
+            { title: "Live version", cell: (row) => <LiveStatus {...row} /> },
             { title: "Actions", untitled: true, cell: (row) => <CaseActions {...row} /> },
           ]}
         />
         <Pager page={cases.pageInfo} total={count(cases.totalCount, "case")} />
       </div>
-      <CaseEditor owner={owner} tools={tools.map(({ name }) => name)} />
-      <ImportDrawer owner={owner} />
+      <CaseEditor
+        owner={owner}
+        showsNewCases={!isFiltered && cases.totalCount < PAGE_SIZE}
+        tools={tools.map(({ name }) => name)}
+      />
+      {can("test_case:write") && <ImportDrawer owner={owner} />}
     </Stack>
   );
 }

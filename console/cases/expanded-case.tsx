@@ -1,6 +1,7 @@
 import { Button, Divider, Group, Stack, Text, Title } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { useData } from "../api/use-data.ts";
+import type { ResultFragment } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { Result } from "../results/result.tsx";
 import { ScoreChips } from "../results/score-chips.tsx";
@@ -22,6 +23,7 @@ const Expanded = graphql(`
       ...Content
       warnings { message }
       evidence { warnings { message } }
+      liveResult { caseRun { ...Result } }
       latestCaseRun { ...Result }
       caseRuns(first: $history) {
         totalCount
@@ -35,18 +37,12 @@ export function ExpandedCase({ id }: { id: string }): ReactNode {
   const [history, setHistory] = useState(HISTORY_STEP);
   return (
     <Loaded from={useData(Expanded, { id, history })}>
-      {({ testCase: { latestCaseRun: latest, caseRuns, warnings, evidence, ...content } }) => (
+      {({ testCase: { liveResult, latestCaseRun: latest, caseRuns, warnings, evidence, ...content } }) => (
         <Stack>
           <Warnings warnings={[...warnings, ...(evidence?.warnings ?? [])]} />
           <CaseContent content={content} />
           <Divider />
-          <Group gap="xs">
-            <Title order={2}>Latest Results</Title>
-            <Text c="dimmed">
-              {latest ? latest.finishedAt && <Time at={latest.finishedAt} /> : "It has never been run."}
-            </Text>
-          </Group>
-          {latest && <Result result={latest} />}
+          <ShownResult result={liveResult.caseRun ?? latest} isLive={!!liveResult.caseRun} />
           {latest && (
             <Disclosure label={`Run history (${caseRuns.nodes.length} of ${caseRuns.totalCount})`}>
               <DataTable
@@ -78,5 +74,28 @@ export function ExpandedCase({ id }: { id: string }): ReactNode {
         </Stack>
       )}
     </Loaded>
+  );
+}
+
+/** The live version's result or, for want of one, the latest. Either way it says which version that is of. */
+function ShownResult({ result, isLive }: { result: ResultFragment | null; isLive: boolean }): ReactNode {
+  const version = result?.run.version;
+  return (
+    <>
+      <Group gap="xs">
+        <Title order={2}>Latest Results</Title>
+        <Text c="dimmed">
+          {!result && "It has never been run."}
+          {version &&
+            `${isLive && !version.isLive ? "The live version is the same as" : "Of"} ${versionName(version)} `}
+          {result?.finishedAt && (
+            <>
+              · <Time at={result.finishedAt} />
+            </>
+          )}
+        </Text>
+      </Group>
+      {result && <Result result={result} />}
+    </>
   );
 }

@@ -4,7 +4,8 @@ import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { useData } from "../api/use-data.ts";
 import { graphql } from "../generated/index.ts";
-import { count, versionName } from "../ui/format.ts";
+import { describeSubject } from "../runs/run-list.tsx";
+import { count } from "../ui/format.ts";
 import { Time } from "../ui/time.tsx";
 import { comparisonPath } from "./path.ts";
 
@@ -14,7 +15,7 @@ const Baselines = graphql(`
       suiteId: $suiteId, targetId: $targetId, name: $name, statuses: [PASSED, FAILED, ERRORED]
       first: 10, after: $runId
     ) {
-      nodes { id createdAt version { number label } counts { passed total } }
+      nodes { ...RunRow }
     }
   }
 `);
@@ -37,12 +38,14 @@ export function CompareMenu({ runId, alike }: Props): ReactNode {
         </Button>
       </Menu.Target>
       <Menu.Dropdown>
-        {earlier.map(({ id, version, counts, createdAt }) => (
-          <Menu.Item key={id} component={Link} to={comparisonPath(id, runId)}>
-            {version && `${versionName(version)}, `}
-            {count(counts.passed)} of {count(counts.total)} passed{" "}
+        {earlier.map((run) => (
+          <Menu.Item key={run.id} component={Link} to={comparisonPath(run.id, runId)}>
+            {count(run.counts.passed)} of {count(run.counts.total)} passed{" "}
             <Text span size="xs" c="dimmed">
-              <Time at={createdAt} />
+              <Time at={run.createdAt} />
+            </Text>
+            <Text size="xs" c="dimmed" maw={320}>
+              {describeSubject(run)}
             </Text>
           </Menu.Item>
         ))}

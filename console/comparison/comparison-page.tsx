@@ -17,7 +17,7 @@ import { useSearch } from "../ui/use-search.ts";
 import { ChangedCases } from "./changed-cases.tsx";
 import { comparisonPath } from "./path.ts";
 
-graphql(`fragment Compared on Run { id name revision createdAt version { number label } }`);
+graphql(`fragment Compared on Run { id name trigger revision createdAt version { number label } }`);
 const Comparison = graphql(`
   query Comparison($baselineId: ID!, $candidateId: ID!) {
     compareRuns(baselineId: $baselineId, candidateId: $candidateId) {
@@ -88,6 +88,7 @@ function figuresOf({ passRateChange: change, pValue, verdict, ...compared }: Com
   const origin = (run: ComparedFragment) => (
     <>
       <TextLink to={`/runs/${run.id}`}>{run.version ? versionName(run.version) : (run.revision ?? run.name)}</TextLink>,{" "}
+      {run.trigger === "RESCORE" && "scored again "}
       <Time at={run.createdAt} />
     </>
   );

@@ -2,11 +2,12 @@ import type { ReactNode } from "react";
 import { mutate } from "../api/client.ts";
 import { usePolling } from "../api/follow.ts";
 import { useData } from "../api/use-data.ts";
+import { can } from "../api/viewer.ts";
 import { ProjectFilter } from "../forms/pickers.tsx";
-import type { CoverageQuery, CoverageStatus, WarnedFragment } from "../generated/graphql.ts";
+import type { CoverageQuery, WarnedFragment } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { RecentRuns } from "../runs/run-list.tsx";
-import { SuiteTable } from "../suites/suite-table.tsx";
+import { SuiteTable, suiteStatus } from "../suites/suite-table.tsx";
 import { UnseenDeploys } from "../targets/unseen-deploys.tsx";
 import { ActionButton, notify } from "../ui/actions.tsx";
 import { DataTable } from "../ui/data-table.tsx";
@@ -15,19 +16,18 @@ import { count, words } from "../ui/format.ts";
 import { RowTitle } from "../ui/links.tsx";
 import { Empty, Loaded } from "../ui/loaded.tsx";
 import { Page, Section } from "../ui/page.tsx";
-import { Status } from "../ui/status.tsx";
+import { colorOf, Status } from "../ui/status.tsx";
 import { useSearch } from "../ui/use-search.ts";
 import { Warnings } from "../ui/warnings.tsx";
-import { describeEvidence, EvidenceBar } from "./evidence.tsx";
+import { describeEvidence, EvidenceBar, shownStatus } from "./evidence.tsx";
 import { FirstSteps } from "./first-steps.tsx";
 
 const Coverage = graphql(`
   query Coverage($projectId: ID) {
     coverage(projectId: $projectId) {
-      summary { passing failing stale neverRun noCases }
       targets { status cases { ...Evidence } warnings { ...Warned } target { id name kind risk isolation project { name } } }
+      suites { ...SuiteRow evidence { warnings { ...Warned } } }
     }
-    suites(status: ACTIVE) { nodes { ...SuiteRow target { projectId } evidence { warnings { ...Warned } } } }
     runs(first: 1) { nodes { id } }
   }
 `);
@@ -35,9 +35,9 @@ const RerunStale = graphql(`
   mutation RerunStale($projectId: ID) { rerunStale(projectId: $projectId, includeFailing: true) { id } }
 `);
 
-type Suite = CoverageQuery["suites"]["nodes"][number];
+type Suite = CoverageQuery["coverage"]["suites"][number];
 
-const MOST_URGENT_FIRST: CoverageStatus[] = ["FAILING", "STALE", "NEVER_RUN", "NO_CASES", "PASSING"];
+const MOST_URGENT_FIRST = ["FAILING", "ERRORED", "STALE", "NEVER_RUN", "NO_CASES", "PASSING"];
 
 export function CoveragePage(): ReactNode {
   const projectId = useSearch().get("project");
@@ -53,78 +53,81 @@ export function CoveragePage(): ReactNode {
   return (
     <Page
       title="Coverage"
-      about="Whether each target's live version has current, passing tests."
+      about="Whether each live version has current, passing tests."
       actions={
         <>
           <ProjectFilter />
-          <ActionButton action={rerun}>Rerun what needs attention</ActionButton>
+          {can("run:write") && <ActionButton action={rerun}>Rerun what needs attention</ActionButton>}
         </>
       }
     >
       <Loaded from={query}>
-        {({ coverage, suites }) => (
+        {({ coverage }) => (
           <>
+            <Totals {...coverage} />
             <Targets {...coverage} />
-            <Suites suites={suites.nodes.filter(({ target }) => !projectId || target?.projectId === projectId)} />
+            <Suites suites={coverage.suites} />
           </>
         )}
       </Loaded>
-      <RecentRuns />
+      <RecentRuns projectId={projectId} />
     </Page>
   );
 }
 
-function Targets({ summary, targets }: CoverageQuery["coverage"]): ReactNode {
-  const rank = ({ status }: { status: CoverageStatus }) => MOST_URGENT_FIRST.indexOf(status);
+/** Targets and suites together, so that nothing further down the page can fail under a row of zeros. */
+function Totals({ targets, suites }: CoverageQuery["coverage"]): ReactNode {
+  const figures = MOST_URGENT_FIRST.map((status) => {
+    const ofTargets = targets.filter((target) => shownStatus(target) === status).length;
+    const ofSuites = suites.filter((suite) => suiteStatus(suite) === status).length;
+    const parts = [ofTargets > 0 && count(ofTargets, "target"), ofSuites > 0 && count(ofSuites, "suite")];
+    return { ...tally(words(status), ofTargets + ofSuites, colorOf(status)), note: parts.filter(Boolean).join(", ") };
+  });
+  return <Figures figures={figures} />;
+}
+
+function Targets({ targets }: CoverageQuery["coverage"]): ReactNode {
   return (
-    <>
-      <Figures
-        figures={[
-          tally("Failing", summary.failing, "red"),
-          tally("Stale", summary.stale, "yellow"),
-          tally("Never run", summary.neverRun),
-          tally("No cases", summary.noCases),
-          tally("Passing", summary.passing, "green"),
+    <Section title="Targets" about="By their own test cases. What needs attention comes first.">
+      <DataTable
+        rows={byUrgency(targets, shownStatus)}
+        keyOf={({ target }) => target.id}
+        empty={<Empty title="No targets here" />}
+        columns={[
+          { title: "Status", cell: (target) => <Status status={shownStatus(target)} /> },
+          {
+            title: "Target",
+            fill: true,
+            cell: ({ target, cases }) => (
+              <RowTitle to={`/targets/${target.id}`} detail={describeEvidence(cases)}>
+                {target.name}
+              </RowTitle>
+            ),
+          },
+          { title: "Kind", from: "md", cell: ({ target }) => words(target.kind) },
+          { title: "Project", from: "md", cell: ({ target }) => target.project.name },
+          { title: "Risk", from: "sm", cell: ({ target }) => words(target.risk) },
+          { title: "Cases", from: "sm", cell: ({ cases }) => <EvidenceBar cases={cases} /> },
         ]}
       />
-      <Section title="Targets" about="By their own test cases. What needs attention comes first.">
-        <DataTable
-          rows={targets.toSorted((a, b) => rank(a) - rank(b))}
-          keyOf={({ target }) => target.id}
-          empty={<Empty title="No targets here" />}
-          columns={[
-            { title: "Status", cell: ({ status }) => <Status status={status} /> },
-            {
-              title: "Target",
-              fill: true,
-              cell: ({ target, cases }) => (
-                <RowTitle to={`/targets/${target.id}`} detail={describeEvidence(cases)}>
-                  {target.name}
-                </RowTitle>
-              ),
-            },
-            { title: "Kind", from: "md", cell: ({ target }) => words(target.kind) },
-            { title: "Project", from: "md", cell: ({ target }) => target.project.name },
-            { title: "Risk", from: "sm", cell: ({ target }) => words(target.risk) },
-            { title: "Cases", from: "sm", cell: ({ cases }) => <EvidenceBar cases={cases} /> },
-          ]}
-        />
-        <Warnings warnings={targets.flatMap(({ target, warnings }) => about(target.name, warnings))} />
-        <UnseenDeploys isolation={targets.find(({ target }) => target.isolation === "COOPERATIVE")?.target.isolation} />
-      </Section>
-    </>
+      <Warnings warnings={targets.flatMap(({ target, warnings }) => about(target.name, warnings))} />
+      <UnseenDeploys isolation={targets.find(({ target }) => target.isolation === "COOPERATIVE")?.target.isolation} />
+    </Section>
   );
 }
 
 function Suites({ suites }: { suites: Suite[] }): ReactNode {
   if (suites.length === 0) return null;
-  const isFine = ({ evidence }: Suite) => Number(evidence.standing === "PASSING");
   return (
     <Section title="Suites" about="By their newest run of the live version.">
-      <SuiteTable suites={suites.toSorted((a, b) => isFine(a) - isFine(b))} />
+      <SuiteTable suites={byUrgency(suites, suiteStatus)} />
       <Warnings warnings={suites.flatMap(({ name, evidence }) => about(name, evidence.warnings))} />
     </Section>
   );
+}
+
+function byUrgency<Row>(rows: Row[], statusOf: (row: Row) => string): Row[] {
+  return rows.toSorted((a, b) => MOST_URGENT_FIRST.indexOf(statusOf(a)) - MOST_URGENT_FIRST.indexOf(statusOf(b)));
 }
 
 function about(name: string, warnings: WarnedFragment[]): WarnedFragment[] {

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { EvidenceFragment as Evidence } from "../generated/graphql.ts";
+import type { CoverageStatus, EvidenceFragment as Evidence } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { count } from "../ui/format.ts";
 import { ShareBar } from "../ui/share-bar.tsx";
@@ -32,4 +32,15 @@ export function EvidenceBar({ cases }: { cases: Evidence }): ReactNode {
   ];
   const total = Object.values(cases).reduce((sum, amount) => sum + amount);
   return <ShareBar label={describeEvidence(cases)} total={total} shares={shares} width={140} />;
+}
+
+/** The API counts errors as failing, since neither is a pass. Where nothing failed, the console says which it is. */
+export function shownStatus({
+  status,
+  cases,
+}: {
+  status: CoverageStatus;
+  cases: Pick<Evidence, "failed">;
+}): CoverageStatus | "ERRORED" {
+  return status === "FAILING" && cases.failed === 0 ? "ERRORED" : status;
 }

@@ -81,8 +81,9 @@ export function SelectField({
   path,
   options,
   none,
+  onReplace,
   ...rest
-}: FieldProps & { options: Option[]; none?: string }): ReactNode {
+}: FieldProps & { options: Option[]; none?: string; onReplace?(old: string): void }): ReactNode {
   const { value, set, props } = useField<string | null | undefined>(path);
   return (
     <Select
@@ -94,7 +95,10 @@ export function SelectField({
       nothingFoundMessage="Nothing to choose"
       data={none ? [{ value: "", label: none }, ...options] : options}
       value={value || (none ? "" : null)}
-      onChange={(next) => set(next || null)}
+      onChange={(next) => {
+        set(next || null);
+        if (value && value !== next) onReplace?.(value);
+      }}
     />
   );
 }

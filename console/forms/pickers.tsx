@@ -25,14 +25,22 @@ export function ModelField(props: FieldProps & { none: string }): ReactNode {
   return <SelectField {...props} options={useModelOptions() ?? []} />;
 }
 
+interface TargetFieldProps extends FieldProps {
+  projectId?: string;
+  none?: string;
+  /** Is given the name of the target that another was just chosen in place of. */
+  onReplace?(oldName: string): void;
+}
+
 /** With a `projectId` it offers what a team or workflow of that project can use: its agents and teams. */
-export function TargetField({ projectId, ...props }: FieldProps & { projectId?: string; none?: string }): ReactNode {
+export function TargetField({ projectId, onReplace, ...props }: TargetFieldProps): ReactNode {
   const targets = useData(TargetOptions, { projectId }).data?.targets.nodes ?? [];
   const hasProjects = new Set(targets.map(({ project }) => project.name)).size > 1;
   const options = targets
     .filter(({ kind }) => !projectId || kind !== "WORKFLOW")
     .map(({ id, name, project }) => ({ value: id, label: hasProjects ? `${name} (${project.name})` : name }));
-  return <SelectField {...props} options={options} />;
+  const nameOf = (id: string) => targets.find((target) => target.id === id)?.name ?? "";
+  return <SelectField {...props} options={options} onReplace={(id) => onReplace?.(nameOf(id))} />;
 }
 
 /** Sets the URL's `project`. It stays away while there is only one. */

@@ -1,12 +1,11 @@
 import { Alert, Button, Group, List, Select, Stack } from "@mantine/core";
-import type { ReactNode } from "react";
-import { mutate } from "../api/client.ts";
+import { useSessionStorage } from "@mantine/hooks";
+import { type ReactNode, useEffect } from "react";
 import { useData } from "../api/use-data.ts";
-import { describeEvidence } from "../coverage/evidence.tsx";
-import { TextField } from "../forms/fields.tsx";
+import { can } from "../api/viewer.ts";
+import { describeEvidence, shownStatus } from "../coverage/evidence.tsx";
 import type { PromotionPreviewQuery } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
-import { ask, notify } from "../ui/actions.tsx";
 import { DataTable } from "../ui/data-table.tsx";
 import { words } from "../ui/format.ts";
 import { LinkButton, RowTitle, TextLink } from "../ui/links.tsx";
@@ -16,6 +15,7 @@ import { Status } from "../ui/status.tsx";
 import { usePathId, useSearch } from "../ui/use-search.ts";
 import { Warnings } from "../ui/warnings.tsx";
 import { PromotionHistory } from "./history.tsx";
+import { askToPromote } from "./promote.tsx";
 
 const Destinations = graphql(`
   query Destinations($id: ID!) {
@@ -28,30 +28,38 @@ const Preview = graphql(`
       allowed
       warnings { ...Warned }
       blockers { message suiteId target { id } }
-      targets { gated target { id name risk } copy { id } evidence { status cases { ...Evidence } } }
+      targets {
+        gated target { id name risk } copy { id } overwrittenCases { count names }
+        evidence { status cases { ...Evidence } }
+      }
     }
   }
-`);
-const Promote = graphql(`
-  mutation Promote($input: PromoteTargetInput!) { promoteTarget(input: $input) { targetName toProjectName } }
 `);
 
 export function PromotionTab(): ReactNode {
   const id = usePathId();
   const search = useSearch();
+  // The address forgets it when a blocker's link is followed, and the first project is seldom the one that was meant.
+  const [lastChosen, remember] = useSessionStorage({
+    key: "proofrun.promoteTo",
+    defaultValue: "",
+    getInitialValueInEffect: false,
+  });
+  const wanted = search.get("to") ?? lastChosen;
+  useEffect(() => remember(wanted), [remember, wanted]);
   return (
     <Stack gap="xl">
       <Loaded from={useData(Destinations, { id })}>
         {({ target, projects }) => {
           const others = projects.nodes.filter(({ value }) => value !== target.projectId);
-          const projectId = search.get("to") ?? others[0]?.value;
-          if (!projectId) {
+          const destination = others.find(({ value }) => value === wanted) ?? others[0];
+          if (!destination) {
             return (
               <Empty
                 title="There is no other project"
                 hint="Promotion copies a tested target into another project, such as production."
               >
-                <LinkButton to="/settings/projects">Add a project</LinkButton>
+                {can("project:write") && <LinkButton to="/settings/projects">Add a project</LinkButton>}
               </Empty>
             );
           }
@@ -65,12 +73,17 @@ export function PromotionTab(): ReactNode {
                   aria-label="To project"
                   allowDeselect={false}
                   data={others}
-                  value={projectId}
+                  value={destination.value}
                   onChange={(to) => search.set({ to })}
                 />
               }
             >
-              <Gate key={projectId} targetId={id} projectId={projectId} />
+              <Gate
+                key={destination.value}
+                targetId={id}
+                projectId={destination.value}
+                projectName={destination.label}
+              />
             </Section>
           );
         }}
@@ -80,18 +93,7 @@ export function PromotionTab(): ReactNode {
   );
 }
 
-function Gate(move: { targetId: string; projectId: string }): ReactNode {
-  const promote = () =>
-    ask({
-      title: "Promote",
-      submit: "Promote",
-      values: move,
-      fields: <TextField path="reason" label="Reason" rows={2} description="Kept in the record, with the evidence." />,
-      async action(input) {
-        const { targetName, toProjectName } = (await mutate(Promote, { input })).promoteTarget;
-        notify(`Promoted ${targetName} to ${toProjectName}.`);
-      },
-    });
+function Gate({ projectName, ...move }: { targetId: string; projectId: string; projectName: string }): ReactNode {
   return (
     <Loaded from={useData(Preview, move)}>
       {({ promotionPreview: preview }) => (
@@ -102,7 +104,7 @@ function Gate(move: { targetId: string; projectId: string }): ReactNode {
             rows={preview.targets}
             keyOf={({ target }) => target.id}
             columns={[
-              { title: "Coverage", cell: ({ evidence }) => <Status status={evidence.status} /> },
+              { title: "Coverage", cell: ({ evidence }) => <Status status={shownStatus(evidence)} /> },
               {
                 title: "Target",
                 fill: true,
@@ -120,11 +122,13 @@ function Gate(move: { targetId: string; projectId: string }): ReactNode {
               },
             ]}
           />
-          <Group justify="flex-end">
-            <Button disabled={!preview.allowed} onClick={promote}>
-              Promote
-            </Button>
-          </Group>
+          {can("target:write", "test_case:write") && (
+            <Group justify="flex-end">
+              <Button disabled={!preview.allowed} onClick={() => askToPromote(move, projectName, preview.targets)}>
+                Promote
+              </Button>
+            </Group>
+          )}
         </>
       )}
     </Loaded>

@@ -1,6 +1,7 @@
 import { Button } from "@mantine/core";
 import type { ReactNode } from "react";
 import { mutate } from "../api/client.ts";
+import { can } from "../api/viewer.ts";
 import { TextField } from "../forms/fields.tsx";
 import { graphql } from "../generated/index.ts";
 import { ask, notify } from "../ui/actions.tsx";
@@ -24,8 +25,10 @@ export function FreezeButton({ id, name }: { id: string; name: string }): ReactN
       },
     });
   return (
-    <Button variant="default" onClick={freeze}>
-      Freeze into turns
-    </Button>
+    can("test_case:write") && (
+      <Button variant="default" onClick={freeze}>
+        Freeze into turns
+      </Button>
+    )
   );
 }

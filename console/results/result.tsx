@@ -5,14 +5,14 @@ import type { Isolation, ResultFragment } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { Verdicts } from "../reviews/verdicts.tsx";
 import { WAITING_BECAUSE } from "../runs/waiting.ts";
-import { cost, count, duration, words } from "../ui/format.ts";
+import { cost, count, duration, versionName, words } from "../ui/format.ts";
 import { Disclosure, Labelled, Well } from "../ui/labelled.tsx";
 import { colorOf } from "../ui/status.tsx";
 import { Chat } from "./chat.tsx";
 import { MarkedAnswer } from "./marked-answer.tsx";
 import { ScoreCard } from "./score-card.tsx";
 import { metricName } from "./score-chips.tsx";
-import { STALE_BECAUSE } from "./stale-badge.tsx";
+import { STALE_BECAUSE } from "./stale.ts";
 import { Steps, Transcript } from "./transcript.tsx";
 
 graphql(`
@@ -20,7 +20,7 @@ graphql(`
     id name status output staleReason finishedAt latencyMs statusCode retrievedContext
     user { goal }
     conversation { ...Conversation }
-    run { id isolation waitingReason }
+    run { id isolation waitingReason version { number label isLive } }
     error { code message }
     usage { inputTokens outputTokens cost }
     toolCalls { name arguments agent executed }
@@ -57,7 +57,10 @@ export function Result({ result }: { result: ResultFragment }): ReactNode {
       )}
       {staleReason && (
         <Alert color={colorOf("STALE")} py="xs">
-          Stale. {STALE_BECAUSE[staleReason]}
+          Stale.{" "}
+          {run.version?.isLive === false && staleReason === "TARGET_CHANGED"
+            ? `This result is of ${versionName(run.version)}, which is not live.`
+            : STALE_BECAUSE[staleReason]}
         </Alert>
       )}
       {conversation && <Chat result={result} conversation={conversation} />}

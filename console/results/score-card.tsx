@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { ScoreCardFragment } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { choiceName } from "../metrics/use-metrics.ts";
-import { count, score as formatScore, words } from "../ui/format.ts";
+import { count, scoreAgainst, words } from "../ui/format.ts";
 import { Disclosure, Well } from "../ui/labelled.tsx";
 import { Status } from "../ui/status.tsx";
 import { scoreStatus } from "./score-chips.tsx";
@@ -11,7 +11,7 @@ import { scoreStatus } from "./score-chips.tsx";
 graphql(`
   fragment ScoreCard on Score {
     ...ScoreChip
-    threshold reason judgeModel cached rawReply
+    reason judgeModel cached rawReply
     verdicts { text verdict reason faulted }
   }
 `);
@@ -31,7 +31,7 @@ export function ScoreCard({ score }: { score: ScoreCardFragment }): ReactNode {
         </Group>
         <Group gap={6} align="baseline">
           <Text size="xl" fw={600} lh={1.1} className="figure">
-            {formatScore(score.value)}
+            {scoreAgainst(score.value, score.threshold)}
           </Text>
           <Text size="xs" c="dimmed">
             threshold {score.threshold}

@@ -19,7 +19,7 @@ import { RunBar } from "./run-bar.tsx";
 
 graphql(`
   fragment RunRow on Run {
-    id name status trigger author labels revision createdAt
+    id name status trigger author labels revision isNarrowed createdAt
     counts { ...Counts }
     target { id name }
     version { number label }
@@ -27,11 +27,11 @@ graphql(`
 `);
 const Runs = graphql(`
   query Runs(
-    $targetId: ID, $suiteId: ID, $statuses: [RunStatus!]
+    $targetId: ID, $suiteId: ID, $projectId: ID, $statuses: [RunStatus!]
     $first: Int, $after: String, $last: Int, $before: String
   ) {
     runs(
-      targetId: $targetId, suiteId: $suiteId, statuses: $statuses
+      targetId: $targetId, suiteId: $suiteId, projectId: $projectId, statuses: $statuses
       first: $first, after: $after, last: $last, before: $before
     ) {
       nodes { ...RunRow }
@@ -49,21 +49,37 @@ const COLUMNS: Column<Run>[] = [
     title: "Run",
     fill: true,
     cell: (run) => (
-      <RowTitle to={`/runs/${run.id}`} detail={describeSubject(run)}>
-        {run.name}
-      </RowTitle>
+      <>
+        <RowTitle to={`/runs/${run.id}`} detail={describeSubject(run)}>
+          {run.name}
+        </RowTitle>
+        <Text size="xs" c="dimmed" hiddenFrom="sm" style={{ whiteSpace: "normal" }}>
+          {passedOf(run)} · {words(run.trigger)} · <Time at={run.createdAt} />
+        </Text>
+      </>
     ),
   },
   { title: "Outcomes", untitled: true, from: "md", cell: ({ counts }) => <RunBar counts={counts} width={120} /> },
-  { title: "Passed", right: true, cell: ({ counts }) => `${count(counts.passed)} / ${count(counts.total)}` },
+  { title: "Passed", from: "sm", right: true, cell: passedOf },
   { title: "Trigger", from: "md", cell: ({ trigger }) => words(trigger) },
   { title: "Started", from: "sm", right: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
 ];
 
+function passedOf({ counts }: Run): string {
+  return `${count(counts.passed)} / ${count(counts.total)}`;
+}
+
 /** What a run tested, in a line. */
-export function describeSubject({ name, target, version, revision, labels }: Run): string {
+export function describeSubject({ name, target, version, revision, labels, trigger, isNarrowed }: Run): string {
   const pairs = Object.entries(labels ?? {}).map(([label, value]) => `${label}: ${value}`);
-  return [target?.name !== name && target?.name, version && versionName(version), revision, ...pairs]
+  return [
+    target?.name !== name && target?.name,
+    version && versionName(version),
+    revision,
+    trigger === "RESCORE" && "scored again",
+    isNarrowed && "not all cases",
+    ...pairs,
+  ]
     .filter(Boolean)
     .join(" · ");
 }
@@ -107,8 +123,8 @@ export function RunList(scope: { targetId?: string; suiteId?: string }): ReactNo
   );
 }
 
-export function RecentRuns({ suiteId }: { suiteId?: string }): ReactNode {
-  const query = useData(Runs, { suiteId, first: 5 });
+export function RecentRuns({ suiteId, projectId }: { suiteId?: string; projectId?: string | null }): ReactNode {
+  const query = useData(Runs, { suiteId, projectId, first: 5 });
   const all = (
     <LinkButton variant="subtle" to={suiteId ? `/suites/${suiteId}/runs` : "/runs"}>
       All runs

@@ -18,13 +18,15 @@ import { RunActions } from "./run-actions.tsx";
 import { RunBar } from "./run-bar.tsx";
 import { describeSubject } from "./run-list.tsx";
 import { RunFigures } from "./summary.tsx";
+import { VerdictNote } from "./verdict-note.tsx";
 import { WAITING_BECAUSE } from "./waiting.ts";
 
 const Run = graphql(`
   query Run($id: ID!) {
     run(id: $id) {
- ...RunRow trials passThreshold isolation waitingReason awaitedAgents { name revision } finishedAt suite { id name } sourceRun { id }
- summary { ...Summary } warnings { ...Warned } }
+      ...RunRow trials passThreshold isolation waitingReason finishedAt
+      awaitedAgents { name revision } suite { id name } sourceRun { id } summary { ...Summary } warnings { ...Warned }
+    }
   }
 `);
 
@@ -56,6 +58,7 @@ export function RunPage(): ReactNode {
               )}
             </Alert>
           )}
+          <VerdictNote {...run} />
           <Warnings warnings={run.warnings} />
           <Stack gap="xs">
             {run.status === "RUNNING" && <RunBar counts={run.counts} />}

@@ -5,7 +5,7 @@ import { graphql } from "../generated/index.ts";
 import { metricName } from "../results/score-chips.tsx";
 import { DataTable } from "../ui/data-table.tsx";
 import { type Figure, Figures, tally } from "../ui/figures.tsx";
-import { cost, count, duration, interval, percent, score } from "../ui/format.ts";
+import { cost, count, duration, interval, percent, percentAgainst, score } from "../ui/format.ts";
 import { Disclosure } from "../ui/labelled.tsx";
 import { RowTitle } from "../ui/links.tsx";
 import { ShareBar } from "../ui/share-bar.tsx";
@@ -14,13 +14,13 @@ import { useSearch } from "../ui/use-search.ts";
 
 graphql(`
   fragment Summary on RunSummary {
-    passHatK flakyCount
+    passHatK flakyCount mustPassFailed mustPassErrored
     passRate { value low high }
     latency { p50 p95 }
     usage { inputTokens outputTokens cost }
     userUsage { calls cost }
     metrics { metric label step mean scored passed skipped errored }
-    flakyCases(first: 20) { nodes { key name passed failed } }
+    flakyCases(first: 100) { nodes { key name passed failed } }
   }
 `);
 
@@ -31,14 +31,24 @@ export function RunFigures({ counts, summary, status, trials, passThreshold }: R
     { ...tally("Failed", counts.failed, "red"), note: "Fell short of a threshold" },
     { ...tally("Errored", counts.errored, "violet"), note: "Could not be judged" },
   ];
-  if (!summary) {
-    const done = { label: "Done", value: count(counts.total - counts.pending), note: `of ${count(counts.total)}` };
-    return <Figures figures={[done, ...outcomes]} />;
-  }
+  // A run that is not whole has no pass rate to speak of, so it leads with how far it got.
+  const done = {
+    label: "Done",
+    value: count(counts.passed + counts.failed + counts.errored),
+    note: `of ${count(counts.total)}${status === "CANCELLED" ? ", then cancelled" : ""}`,
+  };
+  if (!summary) return <Figures figures={[done, ...outcomes]} />;
   const { passRate, latency, usage, userUsage } = summary;
   const tokens = usage.inputTokens + usage.outputTokens;
   const figures: Figure[] = [
-    { label: "Pass rate", value: percent(passRate.value), color: colorOf(status), note: interval(passRate) },
+    status === "CANCELLED"
+      ? done
+      : {
+          label: "Pass rate",
+          value: percentAgainst(passRate.value, passThreshold),
+          color: colorOf(status),
+          note: interval(passRate),
+        },
     ...outcomes,
     { label: "Median latency", value: duration(latency?.p50), note: `p95 ${duration(latency?.p95)}` },
     {
@@ -55,7 +65,7 @@ export function RunFigures({ counts, summary, status, trials, passThreshold }: R
     <>
       <Figures figures={figures} />
       {summary.metrics.length > 0 && <MetricMeans {...summary} />}
-      {trials > 1 && <FlakyCases {...summary} trials={trials} />}
+      {trials > 1 && status !== "CANCELLED" && <FlakyCases {...summary} trials={trials} />}
     </>
   );
 }
@@ -120,6 +130,11 @@ function FlakyCases({ passHatK, flakyCount, flakyCases, trials }: SummaryFragmen
           { title: "Failed", right: true, cell: ({ failed }) => failed },
         ]}
       />
+      {flakyCount > flakyCases.nodes.length && (
+        <Text c="dimmed">
+          These are the first {flakyCases.nodes.length} of {count(flakyCount)}. Export the results to see them all.
+        </Text>
+      )}
     </Disclosure>
   );
 }

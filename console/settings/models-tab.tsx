@@ -6,7 +6,7 @@ import { useData } from "../api/use-data.ts";
 import { can } from "../api/viewer.ts";
 import type { ModelSettingsFragment as Model } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
-import { ActionButton, confirm, MoreMenu } from "../ui/actions.tsx";
+import { ActionButton, MoreMenu } from "../ui/actions.tsx";
 import { DataTable } from "../ui/data-table.tsx";
 import { cost } from "../ui/format.ts";
 import { LinkButton, RowTitle, TextLink } from "../ui/links.tsx";
@@ -14,6 +14,7 @@ import { Empty, Loaded } from "../ui/loaded.tsx";
 import { Section } from "../ui/page.tsx";
 import { Pager, usePage } from "../ui/paging.tsx";
 import { useSearch } from "../ui/use-search.ts";
+import { confirmDelete } from "./delete-model.ts";
 import { ModelForm } from "./model-form.tsx";
 
 const Models = graphql(`
@@ -26,7 +27,6 @@ const Models = graphql(`
   }
 `);
 const TestModel = graphql(`mutation TestModel($id: ID!) { testModel(id: $id) { ok message } }`);
-const DeleteModel = graphql(`mutation DeleteModel($id: ID!) { deleteModel(id: $id) }`);
 
 export function ModelsTab(): ReactNode {
   const search = useSearch();
@@ -122,13 +122,4 @@ export function ModelsTab(): ReactNode {
       )}
     </Section>
   );
-}
-
-function confirmDelete({ id, name }: Model): void {
-  confirm({
-    title: `Delete ${name}?`,
-    text: "Its address and its stored key are deleted. Past results are kept.",
-    submit: "Delete model",
-    action: () => mutate(DeleteModel, { id }),
-  });
 }

@@ -2,6 +2,7 @@ import { Button } from "@mantine/core";
 import type { ReactNode } from "react";
 import { mutate } from "../api/client.ts";
 import { useData } from "../api/use-data.ts";
+import { can } from "../api/viewer.ts";
 import { TextField } from "../forms/fields.tsx";
 import { graphql } from "../generated/index.ts";
 import { ask, confirm, MoreMenu } from "../ui/actions.tsx";
@@ -42,7 +43,7 @@ export function ProjectsTab(): ReactNode {
     <Section
       title="Projects"
       about="Groups of targets, such as development and production. A target is promoted from one to another."
-      actions={<Button onClick={add}>Add project</Button>}
+      actions={can("project:write") && <Button onClick={add}>Add project</Button>}
     >
       <Loaded from={query}>
         {({ projects }) => (
@@ -57,7 +58,11 @@ export function ProjectsTab(): ReactNode {
                 },
                 { title: "Targets", right: true, cell: ({ targetCount }) => targetCount },
                 { title: "Created", from: "sm", cell: ({ createdAt }) => <Time at={createdAt} /> },
-                { title: "Actions", untitled: true, cell: (project) => <ProjectMenu {...project} /> },
+                can("project:write") && {
+                  title: "Actions",
+                  untitled: true,
+                  cell: (project) => <ProjectMenu {...project} />,
+                },
               ]}
             />
             <Pager page={projects.pageInfo} />

@@ -1,6 +1,7 @@
 import { Alert, Stack } from "@mantine/core";
 import { lazy, type ReactNode, Suspense } from "react";
 import { useData } from "../api/use-data.ts";
+import { can } from "../api/viewer.ts";
 import { CanaryTable } from "../canaries/canary-table.tsx";
 import { comparisonPath } from "../comparison/path.ts";
 import type { SuiteOverviewQuery, SuiteStanding } from "../generated/graphql.ts";
@@ -8,7 +9,7 @@ import { graphql } from "../generated/index.ts";
 import { RecentRuns } from "../runs/run-list.tsx";
 import { UnseenDeploys } from "../targets/unseen-deploys.tsx";
 import { type Figure, Figures } from "../ui/figures.tsx";
-import { count, interval, percent } from "../ui/format.ts";
+import { count, interval, percent, percentAgainst } from "../ui/format.ts";
 import { LinkButton } from "../ui/links.tsx";
 import { Empty, Loaded, Placeholder } from "../ui/loaded.tsx";
 import { Section } from "../ui/page.tsx";
@@ -25,7 +26,7 @@ const Overview = graphql(`
       ...SuiteRow
       trials nextScheduledAt canaryMaxRegression
       target { isolation liveVersion { number } }
-      evidence { run { summary { passRate { value } } } }
+      evidence { run { summary { passRate { value } mustPassFailed } } }
       testCases(enabled: true) { totalCount }
       trend(first: 60) { nodes { ...Point } }
       canaries(first: 5) { nodes { ...CanaryRow } }
@@ -69,8 +70,10 @@ function Sections(suite: SuiteOverviewQuery["suite"]): ReactNode {
           </Suspense>
         </Section>
       ) : (
-        <Empty title="No finished run yet" hint="Its pass rate will be charted here, run by run.">
-          {suite.testCases.totalCount === 0 && <LinkButton to="cases">Add or import cases</LinkButton>}
+        <Empty title="No finished run of all its cases yet" hint="Its pass rate will be charted here, run by run.">
+          {suite.testCases.totalCount === 0 && can("test_case:write") && (
+            <LinkButton to="cases">Add or import cases</LinkButton>
+          )}
         </Empty>
       )}
       {suite.canaries.nodes.length > 0 && (
@@ -78,7 +81,7 @@ function Sections(suite: SuiteOverviewQuery["suite"]): ReactNode {
           <CanaryTable canaries={suite.canaries.nodes} />
         </Section>
       )}
-      {latest && <RecentRuns suiteId={suite.id} />}
+      <RecentRuns suiteId={suite.id} />
       <UnseenDeploys isolation={suite.target?.isolation} />
     </Stack>
   );
@@ -92,13 +95,15 @@ function figuresOf(suite: SuiteOverviewQuery["suite"]): Figure[] {
   return [
     {
       label: target ? `Live version, v${target.liveVersion.number}` : "Live version",
-      value: percent(evidence.run?.summary?.passRate.value),
+      value: percentAgainst(evidence.run?.summary?.passRate.value, suite.passThreshold),
       color: evidence.run ? colorOf(evidence.standing) : undefined,
-      note: `${percent(suite.passThreshold)} must pass`,
+      note: evidence.run?.summary?.mustPassFailed
+        ? "A must-pass case failed"
+        : `${percent(suite.passThreshold)} must pass`,
     },
     {
       label: version ? `Latest run, v${version.number}${notLive}` : "Latest run",
-      value: percent(latest?.passRate.value),
+      value: percentAgainst(latest?.passRate.value, latest?.passThreshold ?? 0),
       color: latest && colorOf(latest.status),
       note: latest && interval(latest.passRate),
     },

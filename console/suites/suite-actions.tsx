@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
 import { load, mutate } from "../api/client.ts";
+import { can } from "../api/viewer.ts";
 import { TextField } from "../forms/fields.tsx";
 import type { SuiteRowFragment } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
@@ -21,6 +22,8 @@ const DeleteSuite = graphql(`mutation DeleteSuite($id: ID!) { deleteSuite(id: $i
 export function SuiteActions({ id, name, status, target }: SuiteRowFragment): ReactNode {
   const navigate = useNavigate();
   const isActive = status === "ACTIVE";
+  const mayRun = isActive && can("run:write");
+  const mayEdit = can("eval_suite:write");
   const run = async () => navigate(`/runs/${(await mutate(StartRun, { input: { suiteId: id } })).run.id}`);
   const clone = () =>
     ask({
@@ -46,20 +49,17 @@ export function SuiteActions({ id, name, status, target }: SuiteRowFragment): Re
 
   return (
     <>
-      {isActive ? (
-        <ActionButton action={run}>Run suite</ActionButton>
-      ) : (
-        <ActionButton action={() => mutate(RestoreSuite, { id })}>Restore</ActionButton>
-      )}
+      {mayRun && <ActionButton action={run}>Run suite</ActionButton>}
+      {mayEdit && !isActive && <ActionButton action={() => mutate(RestoreSuite, { id })}>Restore</ActionButton>}
       <MoreMenu
         of={name}
         actions={[
-          isActive &&
+          mayRun &&
             !!target && { label: "Run with options", action: () => askToRun({ suiteId: id }, target.id, navigate) },
-          isActive && { label: "New experiment", action: () => navigate(`/experiments/new?cases=${id}`) },
-          { label: "Clone", action: clone },
-          isActive && { label: "Archive", action: () => mutate(ArchiveSuite, { id }) },
-          { label: "Delete", danger: true, action: remove },
+          mayRun && { label: "New experiment", action: () => navigate(`/experiments/new?cases=${id}`) },
+          mayEdit && { label: "Clone", action: clone },
+          mayEdit && isActive && { label: "Archive", action: () => mutate(ArchiveSuite, { id }) },
+          mayEdit && { label: "Delete", danger: true, action: remove },
         ]}
       />
     </>

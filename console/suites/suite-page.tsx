@@ -3,6 +3,7 @@ import { Outlet } from "react-router";
 import { useFollowSuite } from "../api/follow.ts";
 import { useData } from "../api/use-data.ts";
 import { CasesPanel } from "../cases/cases-panel.tsx";
+import { useCaseFilter } from "../cases/live-state.tsx";
 import { graphql } from "../generated/index.ts";
 import { Reviews } from "../reviews/reviews.tsx";
 import { RunList } from "../runs/run-list.tsx";
@@ -10,17 +11,21 @@ import { TextLink } from "../ui/links.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { Page, PageTabs } from "../ui/page.tsx";
 import { usePage } from "../ui/paging.tsx";
-import { usePathId, useSearch } from "../ui/use-search.ts";
+import { usePathId } from "../ui/use-search.ts";
 import { SuiteActions } from "./suite-actions.tsx";
 import { RUBRIC_TYPES, SuiteStatus } from "./suite-table.tsx";
 
 const Suite = graphql(`query Suite($id: ID!) { suite(id: $id) { ...SuiteRow rubricType } }`);
 const SuiteCases = graphql(`
-  query SuiteCases($id: ID!, $search: String, $tag: String, $first: Int, $after: String, $last: Int, $before: String) {
+  query SuiteCases(
+    $id: ID!, $text: String, $tag: String, $state: LiveState, $first: Int, $after: String, $last: Int, $before: String
+  ) {
     suite(id: $id) {
       target { tools { name } }
-      testCounts { ...Tally }
-      testCases(search: $search, tag: $tag, first: $first, after: $after, last: $last, before: $before) { ...CaseList }
+      liveCounts { ...Tally }
+      findCases(text: $text, tag: $tag, state: $state, first: $first, after: $after, last: $last, before: $before) {
+        ...CaseList
+      }
     }
   }
 `);
@@ -63,15 +68,14 @@ export function SuitePage(): ReactNode {
 
 export function SuiteCasesTab(): ReactNode {
   const id = usePathId();
-  const search = useSearch();
-  const query = useData(SuiteCases, { id, search: search.get("search"), tag: search.get("tag"), ...usePage() });
+  const query = useData(SuiteCases, { id, ...useCaseFilter(), ...usePage() });
   return (
     <Loaded from={query}>
       {({ suite }) => (
         <CasesPanel
           owner={{ suiteId: id }}
-          counts={suite.testCounts}
-          cases={suite.testCases}
+          counts={suite.liveCounts}
+          cases={suite.findCases}
           tools={suite.target?.tools ?? []}
         />
       )}

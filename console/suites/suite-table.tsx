@@ -25,8 +25,12 @@ export const RUBRIC_TYPES: Record<RubricType, string> = {
 
 const SHOWN_AS: Partial<Record<SuiteStanding, string>> = { CHANGED: "STALE", EXPIRED: "STALE", FAILED: "FAILING" };
 
-export function SuiteStatus({ status, evidence }: Suite): ReactNode {
-  return <Status status={status === "ARCHIVED" ? status : (SHOWN_AS[evidence.standing] ?? evidence.standing)} />;
+export function suiteStatus({ status, evidence }: Suite): string {
+  return status === "ARCHIVED" ? status : (SHOWN_AS[evidence.standing] ?? evidence.standing);
+}
+
+export function SuiteStatus(suite: Suite): ReactNode {
+  return <Status status={suiteStatus(suite)} />;
 }
 
 export function describeSchedule({ scheduleEnabled, scheduleIntervalMinutes: minutes }: Suite): string {

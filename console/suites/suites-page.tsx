@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { usePolling } from "../api/follow.ts";
 import { useData } from "../api/use-data.ts";
+import { can } from "../api/viewer.ts";
 import { graphql } from "../generated/index.ts";
 import { ChoiceFilter, TextFilter } from "../ui/filters.tsx";
 import { LinkButton } from "../ui/links.tsx";
@@ -37,7 +38,7 @@ export function SuitesPage(): ReactNode {
             all="Active"
             options={[{ value: "ARCHIVED", label: "Archived" }]}
           />
-          <LinkButton to="/suites/new">New suite</LinkButton>
+          {can("eval_suite:write") && <LinkButton to="/suites/new">New suite</LinkButton>}
         </>
       }
     >

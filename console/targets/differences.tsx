@@ -13,26 +13,41 @@ const MOST_EDITS = 500;
 const Compared = graphql(`
   query VersionDifferences($beforeId: ID!, $afterId: ID!) {
     compareVersions(beforeId: $beforeId, afterId: $afterId) { path before after }
+    models(first: 1000) { nodes { id name } }
+    targets(first: 1000) { nodes { id name } }
   }
 `);
 
 export function Differences(versions: { beforeId: string; afterId: string }): ReactNode {
-  const text = (value: unknown) => (value === null ? "" : asText(value, 2));
   return (
     <Loaded from={useData(Compared, versions)}>
-      {({ compareVersions: differences }) => (
-        <Stack gap="sm">
-          {differences.length === 0 && <Text c="dimmed">They do the same.</Text>}
-          {differences.map(({ path, before, after }) => (
-            <Labelled key={path} label={path}>
-              <Well code>
-                <Changes before={text(before)} after={text(after)} />
-              </Well>
-            </Labelled>
-          ))}
-        </Stack>
-      )}
+      {({ compareVersions: differences, models, targets }) => {
+        const known = [...models.nodes, ...targets.nodes];
+        return (
+          <Stack gap="sm">
+            {differences.length === 0 && <Text c="dimmed">They do the same.</Text>}
+            {differences.map(({ path, before, after }) => (
+              <Labelled key={path} label={path.replace(/(model|target)Id$/, "$1")}>
+                <Well code>
+                  <Changes before={textOf(path, before, known)} after={textOf(path, after, known)} />
+                </Well>
+              </Labelled>
+            ))}
+          </Stack>
+        );
+      }}
     </Loaded>
+  );
+}
+
+/** A value as text, with the name of each model and member in place of its id. */
+function textOf(path: string, value: unknown, known: { id: string; name: string }[]): string {
+  const nameOf = (id: unknown) => known.find((each) => each.id === id)?.name ?? "(deleted)";
+  if (value === null) return "";
+  if (/^(modelId|(members|steps)\.\d+\.targetId)$/.test(path)) return nameOf(value);
+  return asText(value, 2).replace(
+    /"targetId": "([\da-f-]{36})"/g,
+    (_, id) => `"target": ${JSON.stringify(nameOf(id))}`,
   );
 }
 

@@ -3,10 +3,11 @@ import type { ReactNode } from "react";
 import { enumOptions, FieldRow, NumberField, SelectField, TextField } from "../forms/fields.tsx";
 import { useField } from "../forms/form.tsx";
 import { ListField } from "../forms/list-field.tsx";
-import { ModelField, TargetField } from "../forms/pickers.tsx";
+import { ModelField } from "../forms/pickers.tsx";
 import type { Risk, TeamMode } from "../generated/graphql.ts";
 import { MetricsField } from "../metrics/metrics-field.tsx";
 import { EndpointFields } from "./endpoint-fields.tsx";
+import { MemberField } from "./member-field.tsx";
 import { ToolsField } from "./tools-field.tsx";
 import { NEW_ENDPOINT, type Shape, type StepValues } from "./values.ts";
 
@@ -117,10 +118,11 @@ function TeamFields({ projectId }: { projectId?: string }): ReactNode {
       <ListField path="members" label="Members" noun="Member" withAsterisk add={{ "Add member": { targetId: "" } }}>
         {(path) => (
           <FieldRow>
-            <TargetField path={`${path}.targetId`} label="Agent or team" withAsterisk projectId={projectId} />
+            <MemberField path={path} namedIn="role" projectId={projectId} />
             <TextField
               path={`${path}.role`}
               label="Role"
+              placeholder="Its name"
               rows={1}
               description="All that the leader is told about it."
             />
@@ -145,9 +147,7 @@ function StepsField({ projectId }: { projectId?: string }): ReactNode {
         <>
           <FieldRow>
             <TextField path={`${path}.name`} label="Step name" />
-            {!http && !test && (
-              <TargetField path={`${path}.targetId`} label="Agent or team" withAsterisk projectId={projectId} />
-            )}
+            {!http && !test && <MemberField path={path} namedIn="name" projectId={projectId} />}
           </FieldRow>
           {http && <EndpointFields path={`${path}.http`} />}
           {test && (

@@ -3,7 +3,9 @@ import { Outlet, useNavigate } from "react-router";
 import { mutate } from "../api/client.ts";
 import { useFollowTarget } from "../api/follow.ts";
 import { useData } from "../api/use-data.ts";
+import { can } from "../api/viewer.ts";
 import { HeldVersion } from "../canaries/held-version.tsx";
+import { shownStatus } from "../coverage/evidence.tsx";
 import type { TargetQuery } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { RunList } from "../runs/run-list.tsx";
@@ -19,7 +21,7 @@ const Target = graphql(`
   query Target($id: ID!) {
     target(id: $id) {
       id name description kind risk
-      project { name } liveVersion { number label } coverage { status } candidate { ...HeldVersion }
+      project { name } liveVersion { number label } coverage { status cases { failed } } candidate { ...HeldVersion }
     }
   }
 `);
@@ -36,7 +38,7 @@ export function TargetPage(): ReactNode {
         <Page
           title={target.name}
           parent={{ to: "/targets", label: "Targets" }}
-          badges={<Status status={target.coverage.status} />}
+          badges={<Status status={shownStatus(target.coverage)} />}
           about={describe(target)}
           actions={<TargetMenu {...target} />}
         >
@@ -72,9 +74,9 @@ function TargetMenu({ id, name }: TargetQuery["target"]): ReactNode {
     <MoreMenu
       of={name}
       actions={[
-        { label: "Run with options", action: () => askToRun({ targetId: id }, id, navigate) },
-        { label: "New suite", action: () => navigate(`/suites/new?target=${id}`) },
-        { label: "Delete", danger: true, action: remove },
+        can("run:write") && { label: "Run with options", action: () => askToRun({ targetId: id }, id, navigate) },
+        can("eval_suite:write") && { label: "New suite", action: () => navigate(`/suites/new?target=${id}`) },
+        can("target:write") && { label: "Delete", danger: true, action: remove },
       ]}
     />
   );

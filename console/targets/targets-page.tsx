@@ -1,5 +1,7 @@
 import type { ReactNode } from "react";
 import { useData } from "../api/use-data.ts";
+import { can } from "../api/viewer.ts";
+import { shownStatus } from "../coverage/evidence.tsx";
 import { enumOptions } from "../forms/fields.tsx";
 import { ProjectFilter } from "../forms/pickers.tsx";
 import { graphql } from "../generated/index.ts";
@@ -17,7 +19,7 @@ import { KINDS } from "./values.ts";
 const Targets = graphql(`
   query Targets($projectId: ID, $kind: TargetKind, $first: Int, $after: String, $last: Int, $before: String) {
     targets(projectId: $projectId, kind: $kind, first: $first, after: $after, last: $last, before: $before) {
-      nodes { id name description kind risk project { name } liveVersion { number label } coverage { status } }
+      nodes { id name description kind risk project { name } liveVersion { number label } coverage { status cases { failed } } }
       pageInfo { ...Paging }
     }
   }
@@ -35,7 +37,7 @@ export function TargetsPage(): ReactNode {
         <>
           <ProjectFilter />
           <ChoiceFilter param="kind" label="Kind" all="All kinds" options={enumOptions(KINDS)} />
-          <LinkButton to="/targets/new">New target</LinkButton>
+          {can("target:write") && <LinkButton to="/targets/new">New target</LinkButton>}
         </>
       }
     >
@@ -64,7 +66,7 @@ export function TargetsPage(): ReactNode {
                 { title: "Project", from: "md", cell: ({ project }) => project.name },
                 { title: "Live version", from: "md", cell: ({ liveVersion }) => versionName(liveVersion) },
                 { title: "Risk", from: "sm", cell: ({ risk }) => words(risk) },
-                { title: "Coverage", cell: ({ coverage }) => <Status status={coverage.status} /> },
+                { title: "Coverage", cell: ({ coverage }) => <Status status={shownStatus(coverage)} /> },
               ]}
             />
             <Pager page={targets.pageInfo} />

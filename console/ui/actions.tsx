@@ -64,6 +64,7 @@ interface Question<Values> {
   text?: ReactNode;
   submit: string;
   danger?: boolean;
+  size?: "lg";
   values: Values;
   fields?: ReactNode;
   action(values: Values): Promise<unknown>;
@@ -75,6 +76,7 @@ export function ask<Values extends Record<string, unknown>>(question: Question<V
   modals.open({
     modalId,
     title: question.title,
+    size: question.size,
     closeOnClickOutside: !question.fields,
     children: <Dialog {...question} close={() => modals.close(modalId)} />,
   });

@@ -1,7 +1,7 @@
 import { SegmentedControl, Select, TextInput } from "@mantine/core";
-import { useDebouncedCallback } from "@mantine/hooks";
+import { useDebouncedCallback, useDidUpdate } from "@mantine/hooks";
 import { IconSearch } from "@tabler/icons-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { count } from "./format.ts";
 import { useSearch } from "./use-search.ts";
 
@@ -9,6 +9,12 @@ import { useSearch } from "./use-search.ts";
 export function TextFilter({ param, label, width = 220 }: { param: string; label: string; width?: number }): ReactNode {
   const search = useSearch();
   const apply = useDebouncedCallback((text: string) => search.filter({ [param]: text.trim() }), 250);
+  const applied = search.get(param) ?? "";
+  const [typed, setTyped] = useState(applied);
+  // A link or Back can change the parameter too.
+  useDidUpdate(() => {
+    if (!apply.isPending() && applied !== typed.trim()) setTyped(applied);
+  }, [applied]);
   return (
     <TextInput
       type="search"
@@ -17,8 +23,11 @@ export function TextFilter({ param, label, width = 220 }: { param: string; label
       aria-label={label}
       placeholder={label}
       leftSection={<IconSearch size={14} />}
-      defaultValue={search.get(param) ?? ""}
-      onChange={(event) => apply(event.target.value)}
+      value={typed}
+      onChange={({ target }) => {
+        setTyped(target.value);
+        apply(target.value);
+      }}
     />
   );
 }

@@ -23,6 +23,22 @@ export function score(value: number | null | undefined): string {
   return value?.toFixed(2) ?? NONE;
 }
 
+/** With as many digits as it takes to show which side of `threshold` it is on: 2 of 3 against 0.67 is 0.667. */
+export function scoreAgainst(value: number | null | undefined, threshold: number): string {
+  return value == null ? NONE : value.toFixed(digitsToTell(value, threshold, 2));
+}
+
+/** Likewise for a pass rate: 79.96 against 80 is not 80%. */
+export function percentAgainst(value: number | null | undefined, threshold: number): string {
+  const digits = value == null ? 1 : digitsToTell(value, threshold, 1);
+  return digits === 1 ? percent(value) : `${value?.toFixed(digits)}%`;
+}
+
+function digitsToTell(value: number, threshold: number, least: number): number {
+  const tells = (digits: number) => Number(value.toFixed(digits)) < threshold === value < threshold;
+  return [least, 2, 3, 4, 5, 6].find((digits) => digits >= least && tells(digits)) ?? least;
+}
+
 export function signed(value: number, digits = 1): string {
   const options = { signDisplay: "exceptZero", minimumFractionDigits: digits, maximumFractionDigits: digits } as const;
   return value.toLocaleString("en", options).replace("-", "−");

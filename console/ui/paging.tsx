@@ -1,11 +1,11 @@
 import { Button, Group, Text } from "@mantine/core";
 import type { ReactNode } from "react";
-import { useNavigate } from "react-router";
+import { Navigate, useNavigate } from "react-router";
 import type { PagingFragment } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { useSearch } from "./use-search.ts";
 
-const PAGE_SIZE = 50;
+export const PAGE_SIZE = 50;
 
 graphql(`fragment Paging on PageInfo { hasNextPage hasPreviousPage startCursor endCursor }`);
 
@@ -20,6 +20,10 @@ export function Pager({ page, total }: { page: PagingFragment; total?: string })
   const search = useSearch();
   const navigate = useNavigate();
   const turn = (cursors: { after: string | null; before: string | null }) => () => navigate(search.link(cursors));
+  // The rows of this page are gone, as after deleting the last of them. The list itself may well not be empty.
+  if (!page.startCursor && (search.get("after") || search.get("before"))) {
+    return <Navigate replace to={search.link({ after: null, before: null })} />;
+  }
   if (!page.hasNextPage && !page.hasPreviousPage) return null;
   return (
     <Group gap="xs" mt="xs">

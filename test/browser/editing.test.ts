@@ -9,7 +9,11 @@ test("a form keeps a colleague's save, and asks whose change stands where both m
   const api = await server.workspace();
   const id = await create(api, "Suite", { name: "Nightly" });
   const read = async () =>
-    (await api.graphql("query ($id: ID!) { suite(id: $id) { description trials canaryEnabled passThreshold } }", { id })).suite;
+    (
+      await api.graphql("query ($id: ID!) { suite(id: $id) { description trials canaryEnabled passThreshold } }", {
+        id,
+      })
+    ).suite;
   const targetId = (await addHttpAgent(api, () => ({ body: "OK" }))).id;
   const page = await openConsole(api, `/suites/${id}/policy`);
   await field(page, "Name").waitFor();
@@ -56,7 +60,11 @@ test("a case's passages, repeated calls and unfinished JSON are kept as they wer
   const expectedToolCalls = [1, 2].map((order) => ({ name: "find", arguments: { order } }));
   const [id] = await addCases(api, { targetId: agent.id }, [{ context, expectedToolCalls }]);
   const read = async () =>
-    (await api.graphql("query ($id: ID!) { testCase(id: $id) { context expectedToolCalls { name arguments } } }", { id })).testCase;
+    (
+      await api.graphql("query ($id: ID!) { testCase(id: $id) { context expectedToolCalls { name arguments } } }", {
+        id,
+      })
+    ).testCase;
   const page = await openConsole(api, `/targets/${agent.id}?edit=${id}`);
   await fill(page.getByRole("group", { name: "Passage 2" }), { Text: "Shipping costs 5." });
   await page.getByText("Expected arguments").click();
@@ -85,8 +93,12 @@ test("a draft is continued, and a new URL says that it drops the key", async () 
   await page.getByRole("switch", { name: "Save as a draft" }).uncheck();
   await press(page, "Save");
   await shows(row(page, "v3"), "Live");
-  const live = "query ($id: ID!) { target(id: $id) { liveVersion { definition { ... on ModelAgentDefinition { instructions maxSteps } } } } }";
-  expect((await api.graphql(live, { id })).target.liveVersion.definition).toEqual({ instructions: "Be kind.", maxSteps: 4 });
+  const live =
+    "query ($id: ID!) { target(id: $id) { liveVersion { definition { ... on ModelAgentDefinition { instructions maxSteps } } } } }";
+  expect((await api.graphql(live, { id })).target.liveVersion.definition).toEqual({
+    instructions: "Be kind.",
+    maxSteps: 4,
+  });
 
   await page.goto(`/settings/models?edit=${model.id}`);
   await fill(page, { "Base URL": `${model.url}/other` });

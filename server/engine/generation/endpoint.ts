@@ -32,11 +32,7 @@ export async function askEndpoint(send: Send, endpoint: Endpoint, prompt: Prompt
   const succeeded = status < 300;
   const isResult = frame.statusIsResult && (context.unscoredStatus ?? status) === status;
   if (!succeeded && !isResult) {
-    const advice =
-      status < 400
-        ? "Proofrun follows no redirects, so use the final URL."
-        : "If that is the right answer, make it the case's expected status.";
-    throw new Fault("ENDPOINT_STATUS", `${url} answered HTTP ${status} (${quoted(text)}). ${advice}`);
+    throw new Fault("ENDPOINT_STATUS", `${url} answered HTTP ${status} (${quoted(text)}). ${adviceOn(status)}`);
   }
 
   const reported = readReply(reply, endpoint);
@@ -67,4 +63,11 @@ export async function askEndpoint(send: Send, endpoint: Endpoint, prompt: Prompt
     );
   }
   throw new Fault("NO_OUTPUT", `${url} answered HTTP ${status} with a blank answer. Check that server's log.`);
+}
+
+function adviceOn(status: number): string {
+  if (status < 400) return "Proofrun follows no redirects, so use the final URL.";
+  if (status === 401 || status === 403)
+    return "Check the target's headers. Changing its URL drops those that are not given again.";
+  return "If that is the right answer, make it the case's expected status.";
 }

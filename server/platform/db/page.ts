@@ -46,7 +46,11 @@ export function pagedSql(order: ListOrder, page: Page): Prisma.Sql {
     order by id ${Prisma.raw(orderBy.id)} limit ${take}`;
 }
 
-/** Prisma passes `contains` to `LIKE` as it is, so its wildcards are escaped here. */
+/** Text to look for with `LIKE`, or with Prisma's `contains`, which passes it to `LIKE` as it is. */
+export function withoutWildcards(text: string): string {
+  return text.replace(/[\\%_]/g, "\\$&");
+}
+
 export function nameContains(search: string | null | undefined): { name?: { contains: string; mode: "insensitive" } } {
-  return search ? { name: { contains: search.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" } } : {};
+  return search ? { name: { contains: withoutWildcards(search), mode: "insensitive" } } : {};
 }

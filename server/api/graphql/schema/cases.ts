@@ -5,7 +5,7 @@ import { ABOUT_CASE } from "../../../domain/catalog/content/about.ts";
 import { type TestCounts as TestCountsValue, testCounts } from "../../../domain/results/runs/latest.ts";
 import type { TestCase as TestCaseRow } from "../../../platform/db/client.ts";
 import { builder, type ObjectType } from "../builder.ts";
-import { countedConnectionType, pageOf } from "../connection.ts";
+import { type CountedConnection, countedConnectionType, pageOf } from "../connection.ts";
 import { CaseContent } from "./case-content.ts";
 import { Target } from "./targets.ts";
 
@@ -27,7 +27,7 @@ export const TestCase: ObjectType<TestCaseRow> = builder.prismaObject("TestCase"
   }),
 });
 
-const TestCaseConnection = countedConnectionType(TestCase);
+export const TestCaseConnection: ObjectType<CountedConnection<TestCaseRow>> = countedConnectionType(TestCase);
 
 const TestCounts = builder.objectRef<TestCountsValue>("TestCounts").implement({
   description: "Enabled cases, by their latest result that was not cancelled.",

@@ -1,3 +1,4 @@
+import { activeSuites } from "../../../domain/catalog/suites/suites.ts";
 import { type CaseEvidence as CaseEvidenceValue, caseEvidence } from "../../../domain/gates/coverage/case-evidence.ts";
 import {
   type Coverage as CoverageValue,
@@ -11,7 +12,9 @@ import { inBatches } from "../batch.ts";
 import { builder, type EnumType, enumType, type ObjectType } from "../builder.ts";
 import { TestCase } from "./cases.ts";
 import { Run } from "./runs.ts";
+import { Suite } from "./suites.ts";
 import { Target } from "./targets.ts";
+import "./live-results.ts";
 import { ABOUT_FLAGS, RunWarning } from "./warnings.ts";
 
 type Counts = TargetCoverageValue["cases"];
@@ -97,11 +100,16 @@ const CoverageSummary = builder.objectRef<CoverageValue["summary"]>("CoverageSum
   }),
 });
 
-const Coverage = builder.objectRef<CoverageValue>("Coverage").implement({
+const Coverage = builder.objectRef<CoverageValue & { projectId?: string | null }>("Coverage").implement({
   description: "Which targets are passing, failing, stale, never run or without cases.",
   fields: (t) => ({
     summary: t.expose("summary", { type: CoverageSummary, description: "The counts." }),
     targets: t.expose("targets", { type: [TargetCoverage], description: "Each target, oldest first." }),
+    suites: t.field({
+      type: [Suite],
+      description: "Each active suite, oldest first. `summary` does not count them.",
+      resolve: ({ projectId }, _, { caller }) => activeSuites(caller, projectId),
+    }),
   }),
 });
 
@@ -131,7 +139,7 @@ builder.queryField("coverage", (t) =>
     type: Coverage,
     description: "The coverage of the workspace, or of one project.",
     args: { projectId: t.arg.id({ description: "Only this project's targets." }) },
-    resolve: (_, { projectId }, { caller }) => getCoverage(caller, projectId),
+    resolve: async (_, { projectId }, { caller }) => ({ ...(await getCoverage(caller, projectId)), projectId }),
   }),
 );
 

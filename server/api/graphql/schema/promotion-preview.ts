@@ -1,6 +1,10 @@
 import { promotionFlags } from "../../../domain/gates/coverage/flags.ts";
 import type { Blocker, BlockerReason } from "../../../domain/gates/promotions/gate.ts";
 import {
+  type OverwrittenCases as OverwrittenValue,
+  overwrittenCases,
+} from "../../../domain/gates/promotions/overwritten.ts";
+import {
   type PlannedCopy,
   type PromotionPreview as PreviewValue,
   previewPromotion,
@@ -61,6 +65,14 @@ const PromotionBlocker = builder.objectRef<Blocker>("PromotionBlocker").implemen
   }),
 });
 
+const OverwrittenCases = builder.objectRef<OverwrittenValue>("OverwrittenCases").implement({
+  description: "The cases of a copy that differ from the original's cases of the same keys.",
+  fields: (t) => ({
+    count: t.exposeInt("count", { description: "How many there are." }),
+    names: t.exposeStringList("names", { description: "The names of the first 10." }),
+  }),
+});
+
 const PromotionPreviewTarget = builder.objectRef<PlannedCopy>("PromotionPreviewTarget").implement({
   description: "One of the targets that a promotion would copy.",
   fields: (t) => ({
@@ -68,6 +80,11 @@ const PromotionPreviewTarget = builder.objectRef<PlannedCopy>("PromotionPreviewT
     copy: t.expose("copy", { type: Target, nullable: true, description: "Its copy in that project, if it has one." }),
     gated: t.exposeBoolean("gated", { description: ABOUT_GATED }),
     evidence: t.expose("evidence", { type: PromotionEvidence, description: "What vouches for it." }),
+    overwrittenCases: t.field({
+      type: OverwrittenCases,
+      description: "The cases of its copy that the promotion would overwrite.",
+      resolve: (planned, _, { caller }) => overwrittenCases(caller, planned),
+    }),
   }),
 });
 

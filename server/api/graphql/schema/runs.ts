@@ -1,5 +1,5 @@
 import { followRun } from "../../../domain/results/runs/follow.ts";
-import { planOf } from "../../../domain/results/runs/plan.ts";
+import { isNarrowed, planOf } from "../../../domain/results/runs/plan.ts";
 import {
   countsOf,
   getRun,
@@ -86,6 +86,7 @@ export const Run: ObjectType<RunRow> = builder.prismaObject("Run", {
       description: "The pass rate, in percent, that it has to reach.",
       resolve: (run) => planOf(run).passThreshold,
     }),
+    isNarrowed: t.boolean({ description: "Whether it was asked for only some of the cases.", resolve: isNarrowed }),
     trials: t.exposeInt("trials", { description: "How many times each case is run." }),
     cache: t.exposeBoolean("cache", { description: "Whether it reuses the judge's earlier verdicts." }),
     labels: t.expose("labels", { type: "JSON", description: "Such as branch and commit, as an object of strings." }),
@@ -120,6 +121,7 @@ builder.queryFields((t) => ({
       ...t.arg.connectionArgs(),
       targetId: t.arg.id({ description: "Only this target's." }),
       suiteId: t.arg.id({ description: "Only this suite's." }),
+      projectId: t.arg.id({ description: "Only those of this project's targets." }),
       name: t.arg.string({ description: "Only those with exactly this name." }),
       statuses: t.arg({ type: [RunStatus], description: "Only those with one of these statuses." }),
       labels: t.arg({ type: "JSON", description: "Only those with all these labels, as an object of strings." }),

@@ -88,6 +88,14 @@ const RunSummary = builder.objectRef<RunSummaryValue & { runId: string }>("RunSu
       args: { k: t.arg.int({ description: "From 1 to the run's number of trials, which is the default." }) },
       resolve: (summary, args) => passHatKOf(summary, args),
     }),
+    mustPassFailed: t.int({
+      description: "How many case runs of `mustPass` cases failed. One fails the run.",
+      resolve: ({ mustPass }) => mustPass.failed,
+    }),
+    mustPassErrored: t.int({
+      description: "How many case runs of `mustPass` cases errored. One keeps the run from passing.",
+      resolve: ({ mustPass }) => mustPass.errored,
+    }),
     flakyCount: t.exposeInt("flakyCount", { description: "How many cases both passed and failed." }),
     flakyCases: t.field({
       type: FlakyCaseConnection,

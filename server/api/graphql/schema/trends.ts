@@ -34,7 +34,8 @@ const trendPage = pagesInBatches(trendsOf);
 builder.objectField(Suite, "trend", (t) =>
   t.field({
     type: TrendPointConnection,
-    description: "Its pass rate run by run, newest first. Unfinished, cancelled and re-scored runs are left out.",
+    description:
+      "Its pass rate run by run, newest first. Only finished runs of all its cases are in it, and no re-scored one.",
     args: t.arg.connectionArgs(),
     resolve: ({ id }, args, context) => pageOf(args, (page) => trendPage(context, { id, page })),
   }),

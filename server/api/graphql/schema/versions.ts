@@ -1,11 +1,12 @@
 import { definitionOf } from "../../../domain/catalog/targets/definition.ts";
 import { compareVersions, type Difference as DifferenceValue } from "../../../domain/catalog/targets/differences.ts";
-import { getVersion, labelVersion, listVersions } from "../../../domain/catalog/targets/versions.ts";
+import { getVersion, labelVersion, listVersions, listVersionsOn } from "../../../domain/catalog/targets/versions.ts";
 import { listActivations, makeVersionLive, rollBackTarget } from "../../../domain/lifecycle/versions/activation.ts";
 import type { Version as VersionRow } from "../../../platform/db/client.ts";
 import { builder, enumType, type ObjectType } from "../builder.ts";
 import { connectionType, pageOf } from "../connection.ts";
 import { Definition } from "./definitions.ts";
+import { Model } from "./models.ts";
 import { Target } from "./targets.ts";
 
 export const Version: ObjectType<VersionRow> = builder.prismaObject("Version", {
@@ -73,6 +74,15 @@ builder.objectFields(Target, (t) => ({
     resolve: (target, args, { caller }) => pageOf(args, (page) => listActivations(caller, target, page)),
   }),
 }));
+
+builder.objectField(Model, "versions", (t) =>
+  t.field({
+    type: VersionConnection,
+    description: "The versions of targets that run on it, newest first. Without it, none of them could run or go live.",
+    args: t.arg.connectionArgs(),
+    resolve: ({ id }, args, { caller }) => pageOf(args, (page) => listVersionsOn(caller, id, page)),
+  }),
+);
 
 builder.queryFields((t) => ({
   version: t.field({

@@ -12,7 +12,7 @@ export async function suiteFingerprints(db: Db, suites: readonly Suite[]): Promi
       (select encode(sha256(convert_to(string_agg(each, ',' order by each collate "C"), 'UTF8')), 'hex')
        from test_cases c left join models judge on judge.id = c.judge_model_id, concat(c.fingerprint, judge.fingerprint) as each
        where c.suite_id = s.id and c.enabled) as cases
-    from suites s where s.id = any(${suites.map(({ id }) => id)}::uuid[])`;
+    from unnest(${suites.map(({ id }) => id)}::uuid[], ${suites.map(({ judgeModelId }) => judgeModelId)}::uuid[]) as s (id, judge_model_id)`;
   const byId = new Map(rows.map((row) => [row.id, row]));
   return new Map(
     suites.flatMap((suite) => {

@@ -35,6 +35,13 @@ export async function listSuites(caller: Caller, filter: SuiteFilter, page: Page
   return caller.db.suite.findMany(paged(where, "oldestFirst", page));
 }
 
+/** All the suites that are in use, oldest first. With a project, only those that test its targets. */
+export async function activeSuites(caller: Caller, projectId?: string | null): Promise<Suite[]> {
+  requireScope(caller, "eval_suite:read");
+  const where = { workspaceId: caller.workspaceId, archivedAt: null, target: projectId ? { projectId } : undefined };
+  return caller.db.suite.findMany({ where, orderBy: { id: "asc" } });
+}
+
 export async function getSuite(caller: Caller, id: string): Promise<Suite> {
   requireScope(caller, "eval_suite:read");
   return findSuite(caller, id);

@@ -10,6 +10,13 @@ export async function listVersions(caller: Caller, target: Target, page: Page): 
   return caller.db.version.findMany(paged({ targetId: target.id }, "newestFirst", page));
 }
 
+/** The versions that run on a model, newest first. Deleting it leaves them unable to run or to go live. */
+export async function listVersionsOn(caller: Caller, modelId: string, page: Page): Promise<Version[]> {
+  requireScope(caller, "target:read");
+  const where = { target: { workspaceId: caller.workspaceId }, modelIds: { has: modelId } };
+  return caller.db.version.findMany(paged(where, "newestFirst", page));
+}
+
 export async function getVersion(caller: Caller, id: string): Promise<Version> {
   requireScope(caller, "target:read");
   return findVersion(caller, id);

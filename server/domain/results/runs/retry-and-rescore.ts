@@ -6,6 +6,8 @@ import { LIMITS } from "../../../platform/core/limits.ts";
 import { type Run, referenced } from "../../../platform/db/client.ts";
 import { metricChoiceInput } from "../../catalog/content/input.ts";
 import { metricIssues } from "../../catalog/content/rules.ts";
+import { suiteFingerprints } from "../../catalog/suites/fingerprint.ts";
+import { findSuite } from "../../catalog/suites/suites.ts";
 import { entryOf } from "../../catalog/targets/catalog.ts";
 import { targetFingerprint } from "../../catalog/targets/fingerprint.ts";
 import { pinTarget } from "../../catalog/targets/resolve.ts";
@@ -56,13 +58,14 @@ export async function retryRun(caller: Caller, runId: string): Promise<Run> {
     }
 
     const keepScores = !(await isOutdated(caller.db, caller.app.metrics, source));
-    const { targetId, versionId, suiteId, suiteFingerprint, originAt } = source;
+    const { targetId, versionId, suiteId, originAt } = source;
+    const { judge, suiteFingerprint } = await judgeOfRetry(caller, source);
     return createRun(caller, {
       ...carriedOver(source),
       trigger: "RETRY",
       pinned,
       cases: retriedCases(source.id, { keepScores }),
-      judge: await currentModel(caller, plan.defaultJudge),
+      judge,
       links: { targetId, versionId, suiteId, suiteFingerprint, originAt, sourceRunId: source.id },
     });
   });
@@ -91,6 +94,24 @@ export async function rescoreRun(caller: Caller, runId: string, input: unknown):
       links: { targetId, versionId, suiteId, sourceRunId: source.id },
     });
   });
+}
+
+/**
+ * A run that had no judge takes the one that its suite has been given since, which none of its kept results can have
+ * needed. It then speaks for the suite if that is all that has changed.
+ */
+async function judgeOfRetry(
+  caller: Caller,
+  source: Run,
+): Promise<Pick<NewRun, "judge"> & Pick<Run, "suiteFingerprint">> {
+  const { defaultJudge } = planOf(source);
+  const { suiteId, suiteFingerprint } = source;
+  const suite = suiteId && !defaultJudge ? await findSuite(caller, suiteId) : null;
+  if (!suite?.judgeModelId) return { judge: await currentModel(caller, defaultJudge), suiteFingerprint };
+  const judgedBy = async (judgeModelId: string | null) =>
+    (await suiteFingerprints(caller.db, [{ ...suite, judgeModelId }])).get(suite.id);
+  const today = (await judgedBy(null)) === suiteFingerprint ? await judgedBy(suite.judgeModelId) : undefined;
+  return { judge: pinModel(await findModel(caller, suite.judgeModelId)), suiteFingerprint: today ?? suiteFingerprint };
 }
 
 async function finishedRun(caller: Caller, id: string): Promise<Run> {

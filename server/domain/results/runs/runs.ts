@@ -13,10 +13,12 @@ import { nameContains, type Page, paged } from "../../../platform/db/page.ts";
 import { findSuite } from "../../catalog/suites/suites.ts";
 import { findTarget } from "../../catalog/targets/targets.ts";
 import { type Caller, requireScope } from "../../workspaces/caller.ts";
+import { findProject } from "../../workspaces/projects.ts";
 
 const runFilterInput = z.object({
   targetId: z.string().nullish(),
   suiteId: z.string().nullish(),
+  projectId: z.string().nullish(),
   name: name.nullish(),
   statuses: z
     .array(z.enum(["RUNNING", "PASSED", "FAILED", "ERRORED", "CANCELLED"]))
@@ -65,11 +67,12 @@ export function findRun({ db, workspaceId }: Caller, id: string): Promise<Run> {
 
 export async function listRuns(caller: Caller, filter: RunFilter, page: Page): Promise<Run[]> {
   requireScope(caller, "run:read");
-  const { targetId, suiteId, name, statuses, labels } = parse(runFilterInput, filter);
+  const { targetId, suiteId, projectId, name, statuses, labels } = parse(runFilterInput, filter);
   const where: Prisma.RunWhereInput = {
     workspaceId: caller.workspaceId,
     targetId: targetId ? (await findTarget(caller, targetId)).id : undefined,
     suiteId: suiteId ? (await findSuite(caller, suiteId)).id : undefined,
+    target: projectId ? { projectId: (await findProject(caller, projectId)).id } : undefined,
     name: name ?? undefined,
     status: { in: statuses ?? undefined },
     AND: withLabels(labels ?? {}),

@@ -47,11 +47,15 @@ export function givenCases(cases: TestCaseFields[], trials: number): CaseRunSour
 
 /**
  * A run's results, with those that errored or were cancelled queued again. Whole answers are kept, except one that
- * missed a required mock and would only miss it again. Half a conversation starts over, as its thread id is new.
+ * missed a required mock and would only miss it again. Half a conversation starts over, as its thread id is new. A case
+ * that had no judge takes the one that it has been given since.
  */
 export function retriedCases(runId: string, { keepScores }: { keepScores: boolean }): CaseRunSource {
   return Prisma.sql`
-    select id as sequence, test_case_id, key, name, tags, content, metadata, case_fingerprint, judge_model_id, trial,
+    select id as sequence, test_case_id, key, name, tags, content, metadata, case_fingerprint, trial,
+      coalesce(judge_model_id, (
+        select c.judge_model_id::text from test_cases c where c.id = test_case_id and error ->> 'code' = 'NO_JUDGE_MODEL'
+      )) as judge_model_id,
       case when settled then status else 'QUEUED' end as status,
       case when settled or answered then answer end as answer,
       case when settled then scores else '[]' end as scores,

@@ -13,7 +13,7 @@ export interface TrendPoint
 
 /**
  * The same page of each suite's trend, newest first, by the suite's id. It is one query for any number of suites and
- * runs. A run that was cancelled, or that only scored old answers, says nothing about the target at its time.
+ * runs. A run that was cancelled, ran only some cases or only scored old answers does not speak for the suite.
  */
 export async function trendsOf(caller: Caller, suiteIds: string[], page: Page): Promise<Map<string, TrendPoint[]>> {
   requireScope(caller, "run:read");
@@ -25,7 +25,7 @@ export async function trendsOf(caller: Caller, suiteIds: string[], page: Page): 
       from (
         select * from runs
         where suite_id = suite.id and workspace_id = ${caller.workspaceId}::uuid
-          and status in ('PASSED', 'FAILED', 'ERRORED') and trigger <> 'RESCORE'
+          and status in ('PASSED', 'FAILED', 'ERRORED') and suite_fingerprint is not null
       ) as run ${pagedSql("newestFirst", page)}
     ) as point`;
   const trends = new Map(suiteIds.map((id): [string, TrendPoint[]] => [id, []]));

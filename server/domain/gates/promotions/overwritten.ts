@@ -1,0 +1,22 @@
+import { type Caller, requireScope } from "../../workspaces/caller.ts";
+import type { PlannedCopy } from "./preview.ts";
+
+const NAMED = 10;
+
+export interface OverwrittenCases {
+  count: number;
+  /** Of the first few. */
+  names: string[];
+}
+
+/** The cases of the copy that a promotion would change: those that share a key with one of the original's, and differ. */
+export async function overwrittenCases(caller: Caller, { target, copy }: PlannedCopy): Promise<OverwrittenCases> {
+  requireScope(caller, "test_case:read");
+  const [overwritten] = await caller.db.$queryRaw<[OverwrittenCases]>`
+    select count(*)::int as count, coalesce((array_agg(old.name order by old.id))[1:${NAMED}::int], '{}') as names
+    from test_cases old join test_cases new on new.target_id = ${target.id}::uuid and new.key = old.key
+    where old.target_id = ${copy?.id ?? null}::uuid
+      and (old.name, old.fingerprint, old.judge_model_id, old.tags, old.metadata::jsonb, old.enabled) is distinct from
+        (new.name, new.fingerprint, new.judge_model_id, new.tags, new.metadata::jsonb, new.enabled)`;
+  return overwritten;
+}
