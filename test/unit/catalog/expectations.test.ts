@@ -39,6 +39,14 @@ describe("the metrics of a case in a suite", () => {
       ]);
     },
   );
+
+  it("look for the case's expected output as well as for the suite's text", () => {
+    const [shared, own] = [choice("Contains", { value: "Thank you" }), choice("Contains", {})];
+    expect(metricsFor(composite(shared), caseWith({ expectedOutput: "cabin", metrics: [own] }))).toEqual([
+      shared,
+      { ...own, label: "case" },
+    ]);
+  });
 });
 
 describe("a near miss", () => {

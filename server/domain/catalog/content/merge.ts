@@ -38,9 +38,15 @@ function merged(shared: MetricChoice, own: MetricChoice): MetricChoice {
   };
 }
 
-/** Merging "never says A" with "says B" would give "never says B", which neither asked for. So both are scored. */
+/**
+ * Merging "never says A" with "says B" would give "never says B", which neither asked for. Merging "says A" with "says
+ * the expected output" would leave the expected output unscored. So in either case both are scored.
+ */
 function areSeparateChecks(shared: MetricChoice, own: MetricChoice, expectedOutput: string | null): boolean {
-  if (!TEXT_METRICS.includes(own.name) || !(shared.options.negate || own.options.negate)) return false;
-  const soughtBy = ({ options }: MetricChoice): Json => options.value ?? options.pattern ?? expectedOutput;
+  const namesItsText = (own.options.value ?? own.options.pattern) !== undefined;
+  const replacesTheText = namesItsText && !shared.options.negate && !own.options.negate;
+  if (!TEXT_METRICS.includes(own.name) || replacesTheText) return false;
+  const fallback = own.name === "Regex" ? null : expectedOutput;
+  const soughtBy = ({ options }: MetricChoice): Json => options.value ?? options.pattern ?? fallback;
   return soughtBy(shared) !== null && soughtBy(own) !== null && !isDeepStrictEqual(soughtBy(shared), soughtBy(own));
 }
