@@ -1,9 +1,15 @@
+import type { ReactNode } from "react";
 import { createBrowserRouter, type DataRouter, Navigate } from "react-router";
+import { can } from "./api/viewer.ts";
 import { ComparisonPage } from "./comparison/comparison-page.tsx";
 import { CoveragePage } from "./coverage/coverage-page.tsx";
 import { ExperimentPage } from "./experiments/experiment-page.tsx";
 import { ExperimentsPage } from "./experiments/experiments-page.tsx";
 import { NewExperimentPage } from "./experiments/new-experiment-page.tsx";
+import { AuditTab } from "./people/audit-tab.tsx";
+import { JoinPage } from "./people/join-page.tsx";
+import { PeopleTab } from "./people/people-tab.tsx";
+import { SignIn } from "./people/sign-in.tsx";
 import { PromotionTab } from "./promotions/promotion-tab.tsx";
 import { ReviewPage } from "./reviews/review-page.tsx";
 import { ReviewsPage } from "./reviews/reviews.tsx";
@@ -28,8 +34,13 @@ import { TestsTab } from "./targets/tests-tab.tsx";
 import { VersionsTab } from "./targets/versions-tab.tsx";
 import { WebhooksTab } from "./webhooks/webhooks-tab.tsx";
 
+/** A reviewer's work is all under Reviews. */
+function Home(): ReactNode {
+  return can("review:read") && !can("target:read") ? <Navigate to="/reviews" replace /> : <CoveragePage />;
+}
+
 const pages = [
-  { index: true, Component: CoveragePage },
+  { index: true, Component: Home },
   { path: "targets", Component: TargetsPage },
   { path: "targets/new", Component: NewTargetPage },
   {
@@ -72,6 +83,8 @@ const pages = [
       { path: "models", Component: ModelsTab },
       { path: "testing", Component: TestingTab },
       { path: "projects", Component: ProjectsTab },
+      { path: "people", Component: PeopleTab },
+      { path: "audit", Component: AuditTab },
       { path: "tokens", Component: TokensTab },
       { path: "webhooks", Component: WebhooksTab },
     ],
@@ -80,5 +93,7 @@ const pages = [
 ];
 
 export const router: DataRouter = createBrowserRouter([
+  { path: "join", Component: JoinPage },
+  { path: "sign-in", Component: SignIn },
   { Component: Shell, children: [{ ErrorBoundary: BrokenPage, children: pages }] },
 ]);

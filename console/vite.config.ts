@@ -12,5 +12,5 @@ export default defineConfig({
     // The bundle holds other people's code, so their licences ship with it.
     license: { fileName: "licenses.md" },
   },
-  server: { proxy: { "/graphql": { target: process.env.PROOFRUN_URL ?? "http://127.0.0.1:4000", ws: true } } },
+  server: { proxy: { "^/(graphql|auth/)": { target: process.env.PROOFRUN_URL ?? "http://127.0.0.1:4000", ws: true } } },
 });

@@ -44,7 +44,7 @@ export function start(settings: Settings, log: Logger, options: StartOptions): P
     atStop(listener.stop);
     if (options.api) {
       const yoga = createGraphql(log);
-      atStop(serveSockets(listener.server, yoga, admit, log).stop);
+      atStop(serveSockets(listener.server, yoga, admit, app).stop);
       listener.answerWith(serverRoutes(app, admit, yoga));
     } else {
       listener.answerWith(workerRoutes(app, admit));

@@ -8,11 +8,11 @@ import {
   type TypedDocumentNode,
 } from "urql";
 import { quoteLongIntegers, unquoteLongIntegers } from "./long-integers.ts";
-import { isTokenRefused, token } from "./session.ts";
+import { access, headersFor, noteRefusal, token } from "./session.ts";
 import { createStore, type Store } from "./store.ts";
 
 export const RETRY_MS = 1500;
-const authorization = `Bearer ${token}`;
+const headers = headersFor(token);
 
 /** Counts the reasons to believe that what is on the screen is out of date. */
 export const changes: Store<number> = createStore(0);
@@ -26,14 +26,14 @@ export function refresh(): void {
 // Open even with nothing to follow, since it is how the console learns that the server has gone and come back.
 const socket = createClient({
   url: `${location.origin.replace(/^http/, "ws")}/graphql`,
-  connectionParams: { authorization },
-  lazy: token === null,
+  connectionParams: headers,
+  lazy: access.get() !== "SIGNED_IN",
   retryAttempts: Number.POSITIVE_INFINITY,
-  shouldRetry: () => !isTokenRefused.get(),
+  shouldRetry: () => access.get() === "SIGNED_IN",
   retryWait: () => new Promise((resolve) => setTimeout(resolve, RETRY_MS)),
   onNonLazyError: () => isOffline.set(true),
   on: {
-    closed: (event) => ((event as CloseEvent).code === CloseCode.Forbidden ? isTokenRefused : isOffline).set(true),
+    closed: (event) => ((event as CloseEvent).code === CloseCode.Forbidden ? noteRefusal() : isOffline.set(true)),
     connected() {
       if (isOffline.get()) refresh();
       isOffline.set(false);
@@ -45,7 +45,7 @@ const socket = createClient({
 export const client: Client = new Client({
   url: "/graphql",
   preferGetMethod: false,
-  fetchOptions: { headers: { authorization } },
+  fetchOptions: { headers },
   async fetch(input, init) {
     const response = await fetch(input, { ...init, body: unquoteLongIntegers(String(init?.body)) });
     return new Response(quoteLongIntegers(await response.text()), response);
@@ -53,7 +53,7 @@ export const client: Client = new Client({
   exchanges: [
     mapExchange({
       onError({ response }) {
-        if (response?.status === 401) isTokenRefused.set(true);
+        if (response?.status === 401) noteRefusal();
       },
     }),
     subscriptionExchange({

@@ -1,10 +1,12 @@
-import { Button, Group, Input, SegmentedControl, Stack, Text } from "@mantine/core";
+import { Button, Text } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { mutate } from "../api/client.ts";
 import { useData } from "../api/use-data.ts";
-import { TextField } from "../forms/fields.tsx";
-import { useField } from "../forms/form.tsx";
+import { can } from "../api/viewer.ts";
+import { SelectField, TextField } from "../forms/fields.tsx";
+import type { Role } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
+import { RoleField } from "../people/role-field.tsx";
 import { ask, confirm } from "../ui/actions.tsx";
 import { DataTable } from "../ui/data-table.tsx";
 import { words } from "../ui/format.ts";
@@ -14,13 +16,14 @@ import { Section } from "../ui/page.tsx";
 import { Pager, usePage } from "../ui/paging.tsx";
 import { Status } from "../ui/status.tsx";
 import { Time } from "../ui/time.tsx";
+import { ScopesField } from "./scopes-field.tsx";
 import { ShownOnce } from "./shown-once.tsx";
 
 const Tokens = graphql(`
   query Tokens($first: Int, $after: String, $last: Int, $before: String) {
     scopes
     tokens(first: $first, after: $after, last: $last, before: $before) {
-      nodes { id name hint scopes createdAt revokedAt }
+      nodes { id name hint role scopes status createdAt expiresAt }
       pageInfo { ...Paging }
     }
   }
@@ -30,6 +33,8 @@ const CreateToken = graphql(`
 `);
 const RevokeToken = graphql(`mutation RevokeToken($id: ID!) { revokeToken(id: $id) { id } }`);
 
+const LIFETIMES = [7, 30, 90, 365].map((days) => ({ value: `${days}`, label: `In ${days} days` }));
+
 export function TokensTab(): ReactNode {
   const query = useData(Tokens, usePage());
   const [secret, setSecret] = useState("");
@@ -37,7 +42,7 @@ export function TokensTab(): ReactNode {
     ask({
       title: "Create token",
       submit: "Create",
-      values: { name: "", scopes: [] as string[] },
+      values: { name: "", role: null as Role | null, scopes: [] as string[], days: null as string | null },
       fields: (
         <>
           <TextField
@@ -46,20 +51,28 @@ export function TokensTab(): ReactNode {
             withAsterisk
             description="Recorded as the author of what is done with it."
           />
+          <SelectField path="days" label="Expires" none="Never" options={LIFETIMES} />
+          <RoleField none="None, only the scopes that I choose" />
           <ScopesField scopes={query.data?.scopes ?? []} />
         </>
       ),
-      action: async (input) => setSecret((await mutate(CreateToken, { input })).createToken.secret),
+      async action({ name, role, scopes, days }) {
+        const expiresAt = days && new Date(Date.now() + Number(days) * 86_400_000).toISOString();
+        const input = { name, expiresAt, ...(role ? { role } : { scopes }) };
+        setSecret((await mutate(CreateToken, { input })).createToken.secret);
+      },
     });
 
   return (
     <Section
       title="Tokens"
-      about="Give each person and each CI job a token of its own."
+      about="Give each CI job, app and script a token of its own. People can sign in without one."
       actions={
-        <Button onClick={add} disabled={!query.data}>
-          Create token
-        </Button>
+        can("token:write") && (
+          <Button onClick={add} disabled={!query.data}>
+            Create token
+          </Button>
+        )
       }
     >
       {secret && <ShownOnce what="token" secret={secret} onClose={() => setSecret("")} />}
@@ -78,17 +91,29 @@ export function TokensTab(): ReactNode {
                 {
                   title: "Name",
                   fill: true,
-                  cell: ({ name, scopes }) => (
-                    <RowTitle detail={<span title={scopes.join(", ")}>{scopes.join(", ")}</span>}>{name}</RowTitle>
+                  cell: ({ name, role, scopes }) => (
+                    <RowTitle detail={role ? words(role) : <span title={scopes.join(", ")}>{scopes.join(", ")}</span>}>
+                      {name}
+                    </RowTitle>
                   ),
                 },
                 { title: "Ends in", from: "sm", cell: ({ hint }) => <Text ff="monospace">{hint}</Text> },
                 { title: "Created", from: "sm", cell: ({ createdAt }) => <Time at={createdAt} /> },
                 {
+                  title: "Expires",
+                  from: "sm",
+                  cell: ({ expiresAt }) => (expiresAt ? <Time at={expiresAt} /> : "Never"),
+                },
+                {
                   title: "Actions",
                   untitled: true,
                   right: true,
-                  cell: (token) => (token.revokedAt ? <Status status="REVOKED" /> : <Revoke {...token} />),
+                  cell: (token) =>
+                    token.status === "ACTIVE" ? (
+                      can("token:write") && <Revoke {...token} />
+                    ) : (
+                      <Status status={token.status} />
+                    ),
                 },
               ]}
             />
@@ -97,47 +122,6 @@ export function TokensTab(): ReactNode {
         )}
       </Loaded>
     </Section>
-  );
-}
-
-function ScopesField({ scopes }: { scopes: string[] }): ReactNode {
-  const { value: chosen, set, props } = useField<string[]>("scopes");
-  const byResource = Object.entries(Object.groupBy(scopes, (scope) => scope.replace(/:.*/, "")));
-  return (
-    <Input.Wrapper
-      label="Scopes"
-      labelElement="div"
-      description="Writing includes reading. The console needs to read everything but tokens and webhooks."
-      withAsterisk
-      {...props}
-    >
-      <Stack gap={4} my={6}>
-        <Group gap="xs" mb={4}>
-          {["read", "write"].map((level) => (
-            <Button key={level} variant="default" onClick={() => set(scopes.filter((scope) => scope.endsWith(level)))}>
-              {words(level)} everything
-            </Button>
-          ))}
-        </Group>
-        {byResource.map(([resource, own = []]) => (
-          <Group key={resource} justify="space-between">
-            <Text>{words(resource)}</Text>
-            <SegmentedControl
-              size="xs"
-              aria-label={words(resource)}
-              data={[
-                { value: "none", label: "None" },
-                ...own.map((value) => ({ value, label: words(value.replace(/.*:/, "")) })),
-              ]}
-              value={own.find((scope) => chosen.includes(scope)) ?? "none"}
-              onChange={(picked) =>
-                set(scopes.filter((scope) => (own.includes(scope) ? scope === picked : chosen.includes(scope))))
-              }
-            />
-          </Group>
-        ))}
-      </Stack>
-    </Input.Wrapper>
   );
 }
 

@@ -23,22 +23,22 @@ import {
 } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { NavLink as RouterLink } from "react-router";
-import { useQuery } from "urql";
-import { signOut } from "../api/session.ts";
-import { graphql } from "../generated/index.ts";
+import { signOut } from "../api/auth.ts";
+import { useStore } from "../api/store.ts";
+import { can, viewerScopes } from "../api/viewer.ts";
+import { Account } from "../people/account.tsx";
+import { attempt } from "../ui/actions.tsx";
 import logo from "./logo.svg";
 
-const Viewer = graphql(`query Viewer { viewer { name workspace { name } } }`);
-
 const PAGES = [
-  { to: "/", label: "Coverage", Icon: IconShieldCheck },
-  { to: "/targets", label: "Targets", Icon: IconRobot },
-  { to: "/suites", label: "Suites", Icon: IconChecklist },
-  { to: "/runs", label: "Runs", Icon: IconPlayerPlay },
-  { to: "/experiments", label: "Experiments", Icon: IconFlask },
-  { to: "/reviews", label: "Reviews", Icon: IconScale },
-  { to: "/settings", label: "Settings", Icon: IconSettings },
-];
+  { to: "/", label: "Coverage", Icon: IconShieldCheck, needs: "target:read" },
+  { to: "/targets", label: "Targets", Icon: IconRobot, needs: "target:read" },
+  { to: "/suites", label: "Suites", Icon: IconChecklist, needs: "eval_suite:read" },
+  { to: "/runs", label: "Runs", Icon: IconPlayerPlay, needs: "run:read" },
+  { to: "/experiments", label: "Experiments", Icon: IconFlask, needs: "run:read" },
+  { to: "/reviews", label: "Reviews", Icon: IconScale, needs: "review:read" },
+  { to: "/settings", label: "Settings", Icon: IconSettings, needs: "project:read" },
+] as const;
 const LINK = { py: 6, fw: 500, bdrs: 6 };
 
 export function Brand(): ReactNode {
@@ -53,7 +53,7 @@ export function Brand(): ReactNode {
 }
 
 export function Navigation({ onNavigate }: { onNavigate(): void }): ReactNode {
-  const viewer = useQuery({ query: Viewer })[0].data?.viewer;
+  useStore(viewerScopes);
   const isDark = useComputedColorScheme() === "dark";
   const { toggleColorScheme } = useMantineColorScheme();
   return (
@@ -61,7 +61,7 @@ export function Navigation({ onNavigate }: { onNavigate(): void }): ReactNode {
       <Box px="xs" pt="xs" pb="md" visibleFrom="sm">
         <Brand />
       </Box>
-      {PAGES.map(({ to, label, Icon }) => (
+      {PAGES.filter(({ needs }) => can(needs)).map(({ to, label, Icon }) => (
         <NavLink
           key={to}
           {...LINK}
@@ -72,27 +72,17 @@ export function Navigation({ onNavigate }: { onNavigate(): void }): ReactNode {
           onClick={onNavigate}
         />
       ))}
-      <NavLink
-        {...LINK}
-        mt="auto"
-        href="/graphql"
-        target="_blank"
-        label="GraphiQL"
-        leftSection={<IconApi size={16} />}
-      />
+      <Box mt="auto">
+        {can("run:read") && (
+          <NavLink {...LINK} href="/graphql" target="_blank" label="GraphiQL" leftSection={<IconApi size={16} />} />
+        )}
+      </Box>
       <Group gap={0} pl="sm" pt="xs" wrap="nowrap" style={{ borderTop: "1px solid var(--line)" }}>
-        <Box flex={1} miw={0}>
-          <Text fw={500} truncate>
-            {viewer?.workspace.name}
-          </Text>
-          <Text size="xs" c="dimmed" truncate>
-            {viewer?.name}
-          </Text>
-        </Box>
+        <Account />
         <ActionIcon aria-label={isDark ? "Use the light theme" : "Use the dark theme"} onClick={toggleColorScheme}>
           {isDark ? <IconSun size={16} /> : <IconMoon size={16} />}
         </ActionIcon>
-        <ActionIcon aria-label="Sign out" onClick={signOut}>
+        <ActionIcon aria-label="Sign out" onClick={() => attempt(signOut)}>
           <IconLogout size={16} />
         </ActionIcon>
       </Group>

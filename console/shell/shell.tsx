@@ -4,20 +4,21 @@ import { ModalsProvider } from "@mantine/modals";
 import { type ReactNode, Suspense } from "react";
 import { Outlet, ScrollRestoration, useParams } from "react-router";
 import { isOffline } from "../api/client.ts";
-import { isTokenRefused, token } from "../api/session.ts";
+import { access, linkProblem } from "../api/session.ts";
 import { useStore } from "../api/store.ts";
 import { Leaving } from "../forms/leaving.tsx";
+import { SignIn } from "../people/sign-in.tsx";
 import { Placeholder } from "../ui/loaded.tsx";
 import { Brand, Navigation } from "./navigation.tsx";
-import { SignIn } from "./sign-in.tsx";
 import { WithScopes } from "./with-scopes.tsx";
 
 export function Shell(): ReactNode {
   const [isMenuOpen, menu] = useDisclosure();
-  const isRefused = useStore(isTokenRefused);
+  const isSignedIn = useStore(access) === "SIGNED_IN";
+  const badLink = useStore(linkProblem);
   const isReconnecting = useStore(isOffline);
   const { id } = useParams();
-  if (token === null || isRefused) return <SignIn isRefused={isRefused} />;
+  if (!isSignedIn) return <SignIn />;
   return (
     <ModalsProvider>
       <AppShell
@@ -41,6 +42,18 @@ export function Shell(): ReactNode {
             {isReconnecting && (
               <Alert color="yellow" mb="md" py="xs" icon={<Loader size={14} color="yellow" />}>
                 Reconnecting to the server. What you see may be out of date.
+              </Alert>
+            )}
+            {badLink && (
+              <Alert
+                color="yellow"
+                mb="md"
+                py="xs"
+                withCloseButton
+                closeButtonLabel="Hide"
+                onClose={() => linkProblem.set("")}
+              >
+                {badLink} You are still signed in as before.
               </Alert>
             )}
             <Suspense fallback={<Placeholder />}>

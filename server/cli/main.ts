@@ -10,9 +10,11 @@ import { importCommand } from "./import.ts";
 import { initCommand } from "./init/command.ts";
 import { mcpCommand } from "./mcp.ts";
 import { metricCommand } from "./metric/command.ts";
+import { auditCommand } from "./people/audit.ts";
+import { peopleCommand } from "./people/people.ts";
+import { tokenCommand } from "./people/token.ts";
 import { serveCommand, workerCommand } from "./serve/command.ts";
 import { printable } from "./terminal/print.ts";
-import { tokenCommand } from "./token.ts";
 
 /** Exit code 1 is kept for a verdict, so that a script can tell "it failed" from "could not tell". */
 const COULD_NOT_TELL = 2;
@@ -33,6 +35,8 @@ const commands = [
   mcpCommand,
   metricCommand,
   tokenCommand,
+  peopleCommand,
+  auditCommand,
 ];
 for (const command of commands) program.addCommand(command());
 throwInsteadOfExiting(program);

@@ -1,10 +1,11 @@
 // Generated from the GraphQL schema, the OpenAPI document and the MCP tool list, so no operation can be left out.
 import { afterAll, describe, expect, test } from "vitest";
 import { SCOPES } from "../../server/domain/workspaces/scopes.ts";
-import { apiAt } from "../support/api.ts";
+import { type Api, apiAt } from "../support/api.ts";
 import { furnish } from "../support/furnish.ts";
 import { startHttpServer } from "../support/http-server.ts";
 import { startModelServer } from "../support/model-server.ts";
+import { joined } from "../support/people.ts";
 import { serverForFile } from "../support/server.ts";
 import { argumentsFor, idPathsOf, likelyId } from "../support/surface/arguments.ts";
 import { allOperations } from "../support/surface/operations.ts";
@@ -22,9 +23,15 @@ const operations = await allOperations(server.admin);
 const [own, foreign] = [await furnished(), await furnished()];
 const reader = await own.api.withScopes(SCOPES.filter((scope) => scope.endsWith(":read")));
 const [ofTokens, ofWebhooks] = [await own.api.withScopes(["token:write"]), await own.api.withScopes(["webhook:write"])];
+const [viewer, reviewer, editor] = await Promise.all(
+  ["VIEWER", "REVIEWER", "EDITOR"].map((role) => joined(own.api, role)),
+);
 
 /** These tell of the server and of the token itself, and nothing of a workspace's contents. */
-const OPEN_TO_ANY_TOKEN = /^(query (metrics|scopes|serverVersion|viewer)|GET \/tests\/metrics.*|tool \w+_metrics?\w*)$/;
+const OPEN_TO_ANY_TOKEN =
+  /^(query (metrics|roles|scopes|serverVersion|viewer)|GET \/tests\/metrics.*|tool \w+_metrics?\w*)$/;
+const OF_ACCESS = /token|member|audit/i;
+const OPEN_TO_REVIEWERS = /^(query (reviews|judgeAgreement))$/;
 const FORBIDDEN = /lacks the scope|Only the admin token/;
 const UNKNOWN_ID = "01900000-0000-7000-8000-000000000000";
 
@@ -44,15 +51,26 @@ describe.each(operations)("$name", (operation) => {
   });
 
   test.skipIf(OPEN_TO_ANY_TOKEN.test(operation.name))("is refused with the wrong scope", async () => {
-    const unrelated = /token/i.test(operation.name) ? ofWebhooks : ofTokens;
+    const unrelated = OF_ACCESS.test(operation.name) ? ofWebhooks : ofTokens;
     for (const api of operation.writes ? [unrelated, reader] : [unrelated]) {
       expect((await operation.send(api, args)).text).toMatch(FORBIDDEN);
     }
   });
 
+  test("is open to a signed-in person only as far as their role goes", async () => {
+    const { name, writes } = operation;
+    const isRefused = async (api: Api) => FORBIDDEN.test((await operation.send(api, args)).text);
+    const isForAdmins = OF_ACCESS.test(name) || /createWorkspace/.test(name);
+
+    expect(await isRefused(reviewer)).toBe(!OPEN_TO_REVIEWERS.test(name) && !OPEN_TO_ANY_TOKEN.test(name));
+    expect(await isRefused(viewer)).toBe(writes || isForAdmins || /webhook/i.test(name));
+    // An editor's changes would spoil the other tests' workspace.
+    if (!writes || isForAdmins) expect(await isRefused(editor)).toBe(isForAdmins);
+  });
+
   const places = idPathsOf(operation).map((path) => ({ path, field: path.join(".") }));
   test.each(places)("takes another workspace's id as $field for an unknown one", async ({ path }) => {
-    const caller = /delete|archive|revoke/i.test(operation.name) ? await furnished() : own;
+    const caller = /delete|archive|revoke|remove/i.test(operation.name) ? await furnished() : own;
     const answer = async (generous: boolean, id: string) => {
       const { status, text } = await operation.send(caller.api, argumentsFor(operation, caller, generous, path, id));
       return `${status} ${text.replaceAll(id, "ID")}`;

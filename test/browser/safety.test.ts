@@ -53,7 +53,7 @@ test("a token is shown once, signs a browser in, and stops working there when it
   await press(reader, "Sign in");
   await shows(reader.getByRole("table"), "Development");
   expect(await reader.evaluate(() => localStorage.getItem("proofrun.token"))).toBe(token);
-  await press(reader, "Runs");
+  await reader.goto("/runs");
   await shows(reader.getByRole("alert"), "run:read");
 
   await press(row(owner, "Reader"), "Revoke");

@@ -3,15 +3,17 @@ import WebSocket from "ws";
 
 export type Api = ReturnType<typeof apiAt>;
 
-/** A server's public APIs, as one token sees them. */
-export function apiAt(url: string, token: string) {
-  const authorization = `Bearer ${token}`;
-
+/** A server's public APIs, as one token sees them, or a browser that sends other `credentials`. */
+export function apiAt(
+  url: string,
+  token: string,
+  credentials: Record<string, string> = { authorization: `Bearer ${token}` },
+) {
   /** A string `body` is sent as it is. The reply's `body` is its JSON, if it has any. */
   async function rest(method: string, path: string, body?: unknown, headers: Record<string, string> = {}) {
     const response = await fetch(url + path, {
       method,
-      headers: { authorization, "content-type": "application/json", ...headers },
+      headers: { ...credentials, "content-type": "application/json", ...headers },
       body: typeof body === "string" ? body : JSON.stringify(body),
     });
     const text = await response.text();
@@ -40,7 +42,13 @@ export function apiAt(url: string, token: string) {
 
   /** Each result of a subscription over graphql-ws. The socket closes when the iteration ends. */
   function subscribe(query: string, variables: Record<string, unknown> = {}) {
-    const options = { webSocketImpl: WebSocket, connectionParams: { authorization }, retryAttempts: 0 };
+    const { authorization, ...headers } = credentials;
+    class Socket extends WebSocket {
+      constructor(address: string, protocol: string) {
+        super(address, protocol, { headers });
+      }
+    }
+    const options = { webSocketImpl: Socket, connectionParams: { authorization }, retryAttempts: 0 };
     const client = createClient({ url: `${url.replace("http", "ws")}/graphql`, ...options });
     return client.iterate({ query, variables });
   }
@@ -51,5 +59,5 @@ export function apiAt(url: string, token: string) {
     return apiAt(url, (await graphql(query, { input: { name, scopes } })).createToken.secret);
   }
 
-  return { url, token, rest, attempt, graphql, refusal, subscribe, withScopes };
+  return { url, token, credentials, rest, attempt, graphql, refusal, subscribe, withScopes };
 }

@@ -9,6 +9,8 @@ export async function furnish(api: Api, { modelUrl, url }: { modelUrl: string; u
   const project = (await mutate('createProject(input: { name: "Production" }) { id }')).id;
   const token = (await mutate('createToken(input: { name: "Reader", scopes: ["run:read"] }) { token { id } }')).token
     .id;
+  const invitation = 'inviteMember(input: { email: "sam@example.com", role: VIEWER }) { member { id } }';
+  const member = (await mutate(invitation)).member.id;
   const hook = `{ name: "Alerts", url: "${url}", events: [CANARY_DECIDED] }`;
   const webhook = (await mutate(`createWebhook(input: ${hook}) { webhook { id } }`)).webhook.id;
   const delivery = (await mutate(`testWebhook(id: "${webhook}") { id }`)).id;
@@ -46,6 +48,7 @@ export async function furnish(api: Api, { modelUrl, url }: { modelUrl: string; u
     workflowVersion: versionOf("WORKFLOW"),
     project,
     token,
+    member,
     webhook,
     delivery,
     model,

@@ -13,11 +13,15 @@ export interface Admitted {
 }
 
 export class TooManyRequests extends Refusal {
-  constructor(
-    perMinute: number,
-    readonly retryAfterS: number,
-  ) {
-    super("RATE_LIMITED", `A token can make ${perMinute} requests a minute. Try again in ${retryAfterS} s.`);
+  readonly retryAfterS: number;
+
+  constructor(cause: string, waitMs: number) {
+    const seconds = Math.ceil(waitMs / 1000);
+    super(
+      "RATE_LIMITED",
+      `${cause} Try again in ${seconds > 60 ? `${Math.ceil(seconds / 60)} minutes` : `${seconds} s`}.`,
+    );
+    this.retryAfterS = seconds;
   }
 }
 
@@ -29,7 +33,7 @@ export function admission(app: App, adminToken: string): Admit {
   return async (authorization, session) => {
     const caller = await authenticate(authorization, session);
     await limiter.consume(caller.authorId).catch(({ msBeforeNext }) => {
-      throw new TooManyRequests(requestsPerMinute, Math.ceil(msBeforeNext / 1000));
+      throw new TooManyRequests(`A token can make ${requestsPerMinute} requests a minute.`, msBeforeNext);
     });
     return caller;
   };

@@ -16,7 +16,7 @@ export interface Listener extends Running {
 }
 
 interface Routes {
-  fetch(request: Request): Response | Promise<Response>;
+  fetch(request: Request, connection: object): Response | Promise<Response>;
 }
 
 /** Requests under way get this long to finish. Event streams never would, and their clients reconnect. */
@@ -28,7 +28,7 @@ export async function listen({ host, port }: Pick<Settings, "host" | "port">): P
   const routes = new Promise<Routes>((resolve) => {
     answerWith = resolve;
   });
-  const respond = getRequestListener(async (request) => (await routes).fetch(request), {
+  const respond = getRequestListener(async (request, connection) => (await routes).fetch(request, connection), {
     overrideGlobalObjects: false,
   });
   // Longer than a load balancer's usual minute, so that the balancer is the one to close an idle connection.

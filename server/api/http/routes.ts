@@ -4,6 +4,8 @@ import type { App } from "../../domain/app.ts";
 import { Refusal } from "../../platform/core/errors.ts";
 import { LIMITS } from "../../platform/core/limits.ts";
 import type { Admit, Admitted } from "../access/admission.ts";
+import { sessionOf } from "../access/session-cookie.ts";
+import { authRoutes } from "../auth/routes.ts";
 import { graphiqlPage } from "../graphql/transport/graphiql.ts";
 import type { Yoga } from "../graphql/transport/yoga.ts";
 import { mcpRoutes } from "../mcp/routes.ts";
@@ -22,9 +24,11 @@ export function serverRoutes(app: App, admit: Admit, yoga: Yoga): Hono<Admitted>
     return isBrowser ? c.html(await graphiqlPage()) : next();
   });
   // In this order, so that nothing is read of a stranger's body.
-  for (const path of API_PATHS) routes.use(path, admitting(admit), copyable, limitedBody);
+  for (const path of API_PATHS) routes.use(path, admitting(app, admit), copyable, limitedBody);
+  routes.use("/auth/*", copyable, smallBody);
   return routes
     .all("/graphql", (c) => yoga.fetch(c.req.raw, { caller: c.var.caller }))
+    .route("/auth", authRoutes(app))
     .route("/", restRoutes())
     .route("/", mcpRoutes())
     .route("/", consoleRoutes());
@@ -38,9 +42,9 @@ export function workerRoutes(app: App, admit: Admit): Hono<Admitted> {
     .route("/", healthRoutes(app, admit));
 }
 
-function admitting(admit: Admit): MiddlewareHandler<Admitted> {
+function admitting({ settings }: App, admit: Admit): MiddlewareHandler<Admitted> {
   return async (c, next) => {
-    c.set("caller", await admit(c.req.header("authorization")));
+    c.set("caller", await admit(c.req.header("authorization"), sessionOf(c.req.header(), settings)));
     await next();
   };
 }
@@ -54,6 +58,13 @@ const copyable: MiddlewareHandler = (c, next) => {
   }
   return next();
 };
+
+const smallBody = bodyLimit({
+  maxSize: 16 * 1024,
+  onError() {
+    throw new Refusal("TOO_LARGE", "A request to sign in can be 16 KiB.");
+  },
+});
 
 const limitedBody = bodyLimit({
   maxSize: LIMITS.requestBytes,

@@ -5,7 +5,8 @@ import { isSameUrl } from "../../platform/core/same-url.ts";
 import type { Vault } from "../../platform/core/vault.ts";
 import { found, type Model, type Prisma, toColumn } from "../../platform/db/client.ts";
 import { type Page, paged } from "../../platform/db/page.ts";
-import { type Caller, requireScope, withExclusiveLock } from "../workspaces/caller.ts";
+import { audit, audited } from "../workspaces/audit.ts";
+import { type Caller, requireScope, transaction, withExclusiveLock } from "../workspaces/caller.ts";
 import { type ModelFields, modelInput } from "./input.ts";
 import { modelFingerprint, openCredentials, pinModel, sealCredentials } from "./pin.ts";
 
@@ -26,7 +27,8 @@ export function findModel({ db, workspaceId }: Caller, id: string): Promise<Mode
 export async function createModel(caller: Caller, input: unknown, id?: string): Promise<Model> {
   requireScope(caller, "model:write");
   const columns = columnsOf(caller.app.vault, parse(modelInput, input));
-  return caller.db.model.create({ data: { id, workspaceId: caller.workspaceId, ...columns } });
+  const data = { id, workspaceId: caller.workspaceId, ...columns };
+  return transaction(caller, async (caller) => audited(caller, "model", null, await caller.db.model.create({ data })));
 }
 
 /** Credentials go only to the URL that they were saved with, so changing the URL drops those not given again. */
@@ -43,7 +45,12 @@ export async function updateModel(caller: Caller, id: string, input: object): Pr
     const keepsSecrets = sameUrl && (changes.apiKey === undefined || changes.headers === undefined || keepsEntra);
     const credentials = openCredentials(vault, keepsSecrets ? secrets : null);
     const fields = parse(modelInput, patched({ ...current, ...credentials }, changes));
-    return caller.db.model.update({ where: { id }, data: columnsOf(vault, fields) });
+    return audited(
+      caller,
+      "model",
+      model,
+      await caller.db.model.update({ where: { id }, data: columnsOf(vault, fields) }),
+    );
   });
 }
 
@@ -71,7 +78,7 @@ export async function deleteModel(caller: Caller, id: string): Promise<void> {
       ...[...cases, ...played].map(({ name }) => `test case "${name}"`),
     ];
     if (users.length > 0) throw inUse(`The model "${model.name}"`, users);
-    await db.model.delete({ where: { id } });
+    await audit(caller, "model.deleted", await db.model.delete({ where: { id } }));
   });
 }
 

@@ -5,6 +5,7 @@ import { LIMITS } from "../../platform/core/limits.ts";
 import { found, referenced, type Webhook } from "../../platform/db/client.ts";
 import { type Page, paged } from "../../platform/db/page.ts";
 import { findSuite } from "../catalog/suites/suites.ts";
+import { audit, audited } from "../workspaces/audit.ts";
 import { type Caller, requireScope, withExclusiveLock } from "../workspaces/caller.ts";
 import { webhookInput } from "./input.ts";
 
@@ -45,7 +46,7 @@ export async function createWebhook(caller: Caller, input: unknown): Promise<Web
     await requireSuites(caller, fields.suiteIds);
     const secret = newSecret();
     const webhook = await db.webhook.create({ data: { ...fields, ...sealed(caller, { url, secret }), workspaceId } });
-    return { webhook, secret };
+    return { webhook: await audited(caller, "webhook", null, webhook), secret };
   });
 }
 
@@ -53,12 +54,14 @@ export async function createWebhook(caller: Caller, input: unknown): Promise<Web
 export async function updateWebhook(caller: Caller, id: string, changes: object): Promise<Webhook> {
   requireScope(caller, "webhook:write");
   return withExclusiveLock(caller, async (caller) => {
-    const { name, events, suiteIds, triggers, enabled, secrets } = await findWebhook(caller, id);
+    const before = await findWebhook(caller, id);
+    const { name, events, suiteIds, triggers, enabled, secrets } = before;
     const { secret, url: oldUrl } = caller.app.vault.open<WebhookSecrets>(secrets);
     const current = { name, url: oldUrl, events, suiteIds, triggers, enabled };
     const { url, ...fields } = parse(webhookInput, patched(current, changes));
     await requireSuites(caller, fields.suiteIds, suiteIds);
-    return caller.db.webhook.update({ where: { id }, data: { ...fields, ...sealed(caller, { url, secret }) } });
+    const data = { ...fields, ...sealed(caller, { url, secret }) };
+    return audited(caller, "webhook", before, await caller.db.webhook.update({ where: { id }, data }));
   });
 }
 
@@ -66,20 +69,21 @@ export async function updateWebhook(caller: Caller, id: string, changes: object)
 export async function rotateWebhookSecret(caller: Caller, id: string): Promise<WebhookWithSecret> {
   requireScope(caller, "webhook:write");
   return withExclusiveLock(caller, async (caller) => {
-    const { url } = caller.app.vault.open<WebhookSecrets>((await findWebhook(caller, id)).secrets);
+    const before = await findWebhook(caller, id);
+    const { url } = caller.app.vault.open<WebhookSecrets>(before.secrets);
     const secret = newSecret();
-    return {
-      secret,
-      webhook: await caller.db.webhook.update({ where: { id }, data: sealed(caller, { url, secret }) }),
-    };
+    const webhook = await caller.db.webhook.update({ where: { id }, data: sealed(caller, { url, secret }) });
+    return { webhook: await audited(caller, "webhook", before, webhook), secret };
   });
 }
 
 /** Its delivery log goes with it, and pending deliveries are not sent. */
 export async function deleteWebhook(caller: Caller, id: string): Promise<void> {
   requireScope(caller, "webhook:write");
-  await findWebhook(caller, id);
-  await caller.db.webhook.deleteMany({ where: { id } });
+  await withExclusiveLock(caller, async (caller) => {
+    await audit(caller, "webhook.deleted", await findWebhook(caller, id));
+    await caller.db.webhook.delete({ where: { id } });
+  });
 }
 
 function newSecret(): string {

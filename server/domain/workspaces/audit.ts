@@ -5,11 +5,14 @@ import { type AuditEntry, columnDecoder, toColumn } from "../../platform/db/clie
 import { type Page, paged } from "../../platform/db/page.ts";
 import { authorship, type Caller, requireScope } from "./caller.ts";
 
-export const AUDITED = ["suite", "target", "model", "webhook", "token", "member"] as const;
+export const AUDITED = ["suite", "case", "target", "model", "webhook", "token", "member"] as const;
+
+type Editable = "suite" | "case" | "target" | "model" | "webhook";
 
 export type AuditAction =
-  | `${"suite" | "model" | "webhook"}.${"created" | "updated" | "deleted"}`
-  | `target.${"updated" | "made_live" | "deleted"}`
+  | `${Editable}.${"created" | "updated" | "deleted"}`
+  | "case.replaced"
+  | "target.made_live"
   | `token.${"created" | "revoked"}`
   | `member.${"invited" | "joined" | "updated" | "password_changed" | "signed_out" | "removed"}`;
 
@@ -40,6 +43,21 @@ export async function audit(
   await db.auditEntry.create({ data: { workspaceId, ...authorship(caller), ...what, createdAt: app.now() } });
 }
 
+/** Records how a row was edited, or made if there is no `before`, and hands it back. */
+export async function audited<Row extends { id: string; name: string; secrets?: string | null }>(
+  caller: Caller,
+  kind: Editable,
+  before: Row | null,
+  after: Row,
+): Promise<Row> {
+  const secrets = changeOfSecrets(caller, before?.secrets ?? null, after.secrets ?? null);
+  await audit(caller, `${kind}.${before ? "updated" : "created"}`, after, [
+    ...changesBetween(before ?? {}, after),
+    ...secrets,
+  ]);
+  return after;
+}
+
 /** Columns that say nothing about a change, or that must never be copied. */
 const UNRECORDED = ["id", "workspaceId", "createdAt", "updatedAt", "fingerprint", "secrets"];
 
@@ -47,19 +65,29 @@ const UNRECORDED = ["id", "workspaceId", "createdAt", "updatedAt", "fingerprint"
 export function changesBetween(earlier: object, later: object): AuditChange[] {
   return Object.entries(later)
     .map(([field, after]) => ({ field, before: Reflect.get(earlier, field) ?? null, after: after ?? null }))
-    .filter(({ field, before, after }) => !UNRECORDED.includes(field) && !isDeepStrictEqual(before, after));
+    .filter(({ field, before, after }) => !UNRECORDED.includes(field) && !isDeepStrictEqual(before, after))
+    .map(({ field, before, after }) => ({ field, before: unlessLong(before), after: unlessLong(after) }));
 }
 
-/** Says that a row's credentials changed, and nothing of what they were or are. */
-export function secretsChange({ app }: Caller, before: string | null, after: string | null): AuditChange[] {
-  const opened = (sealed: string | null) => sealed && app.vault.open(sealed);
-  if (before === after || isDeepStrictEqual(opened(before), opened(after))) return [];
+/** A case can hold megabytes, and the log is never trimmed. */
+function unlessLong(value: unknown): unknown {
+  return JSON.stringify(value).length > 2000 ? "(too long to record)" : value;
+}
+
+/** Says that credentials changed, and nothing of what they were or are. */
+function changeOfSecrets({ app }: Caller, before: string | null, after: string | null): AuditChange[] {
+  try {
+    const opened = (sealed: string | null) => sealed && app.vault.open(sealed);
+    if (before === after || isDeepStrictEqual(opened(before), opened(after))) return [];
+  } catch {
+    // The old ones were sealed with a key that has been lost, which is why they are being entered again.
+  }
   return [{ field: "credentials", before: before && "(hidden)", after: after && "(new, hidden)" }];
 }
 
 /** Newest first. It quotes the settings of all that it covers, so it takes the right to read them. */
 export async function listAuditLog(caller: Caller, filter: unknown, page: Page): Promise<AuditEntry[]> {
-  requireScope(caller, "token:read", "eval_suite:read", "target:read", "model:read", "webhook:read");
+  requireScope(caller, "token:read", "eval_suite:read", "test_case:read", "target:read", "model:read", "webhook:read");
   const { kind } = parse(filterInput, filter);
   const where = { workspaceId: caller.workspaceId, action: kind ? { startsWith: `${kind}.` } : undefined };
   return caller.db.auditEntry.findMany(paged(where, "newestFirst", page));

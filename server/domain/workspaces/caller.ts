@@ -41,11 +41,9 @@ export function authorship({ authorId, author }: Authorship): Authorship {
 
 export function requireScope(caller: Caller, ...needed: Scope[]): void {
   const missing = needed.find((scope) => !grants(caller.scopes, scope));
-  if (missing) throw missingScope(missing);
-}
-
-export function missingScope(scope: string): Refusal {
-  return new Refusal("FORBIDDEN", `This token lacks the scope ${scope}.`);
+  if (!missing) return;
+  const holder = caller.credential?.kind === "session" ? `Your role, ${caller.role?.toLowerCase()},` : "This token";
+  throw new Refusal("FORBIDDEN", `${holder} lacks the scope ${missing}.`);
 }
 
 /** The server acting by itself in a workspace, as the scheduler does. */

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { SetupError } from "./errors.ts";
 import { check, httpUrl } from "./input.ts";
 import { type DefaultModel, defaultModelIn, modelVariables } from "./model-settings.ts";
+import { type OidcSettings, oidcIn, oidcVariables } from "./oidc-settings.ts";
 
 const number = () => z.coerce.number<string>();
 const seconds = (fallback: number) => number().positive().max(604_800).default(fallback);
@@ -32,6 +33,7 @@ const environment = z.object({
   PROOFRUN_ALLOW_PRIVATE_URLS: z.stringbool().optional(),
   PROOFRUN_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
   ...modelVariables.shape,
+  ...oidcVariables.shape,
 });
 
 /** The process's settings. docs/settings.md explains each one. */
@@ -54,6 +56,7 @@ export interface Settings {
   allowPrivateUrls: boolean;
   logLevel: string;
   defaultModel: DefaultModel | undefined;
+  oidc: OidcSettings | undefined;
 }
 
 type Variables = Record<string, string | undefined>;
@@ -88,6 +91,7 @@ export function readSettings(variables: Variables): Settings {
     allowPrivateUrls: env.PROOFRUN_ALLOW_PRIVATE_URLS ?? /^(localhost|127(\.\d+){3}|::1)$/.test(env.HOST),
     logLevel: env.PROOFRUN_LOG_LEVEL,
     defaultModel: defaultModelIn(env),
+    oidc: oidcIn(env),
   };
 }
 

@@ -20,6 +20,7 @@ const KINDS: [RegExp, keyof Furniture][] = [
   [/promotion/i, "promotion"],
   [/model/i, "model"],
   [/token/i, "token"],
+  [/^mutation \w+Member$/, "member"],
   [/eval_run/, "suiteRun"],
   [/suite/i, "suite"],
   [/run|baseline|candidate/i, "run"],
@@ -89,6 +90,7 @@ export function argumentsFor(
 }
 
 const TEXTS = {
+  email: "kim@example.com",
   fileName: "cases.csv",
   file_name: "cases.csv",
   text: "input,expected_output\nHello,OK",

@@ -83,8 +83,8 @@ function selectionOf(type: GraphQLOutputType): string {
   return `{ __typename ${fields} }`;
 }
 
-async function firstEvent({ url, token }: Api, body: object): Promise<Reply> {
-  const headers = { authorization: `Bearer ${token}`, "content-type": "application/json", accept: "text/event-stream" };
+async function firstEvent({ url, credentials }: Api, body: object): Promise<Reply> {
+  const headers = { ...credentials, "content-type": "application/json", accept: "text/event-stream" };
   const response = await fetch(`${url}/graphql`, { method: "POST", headers, body: JSON.stringify(body) });
   let text = "";
   for await (const chunk of response.body ?? []) {

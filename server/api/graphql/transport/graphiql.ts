@@ -36,10 +36,11 @@ export const EXAMPLES: Record<string, string> = {
 }`,
 };
 
-/** GraphiQL starts out with the token that the console was signed in with, if it was. */
+/** GraphiQL starts out with the console's token if there is one, and otherwise goes by its session. */
 const SIGN_IN = `<script>
   const token = localStorage.getItem("proofrun.token");
   if (token) localStorage.setItem("graphiql:headers", JSON.stringify({ Authorization: "Bearer " + token }));
+  else if (localStorage.getItem("proofrun.viewer")) localStorage.setItem("graphiql:headers", "{}");
 </script>`;
 
 /** The whole of GraphiQL in one page, so that it loads nothing from other hosts. */

@@ -1,12 +1,13 @@
-import type { Server } from "node:http";
+import type { IncomingMessage, Server } from "node:http";
 import { type ExecutionArgs, GraphQLError } from "graphql";
 import { useServer } from "graphql-ws/use/ws";
-import type { Logger } from "pino";
 import { WebSocketServer } from "ws";
+import type { App } from "../../../domain/app.ts";
 import { Refusal } from "../../../platform/core/errors.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
 import type { Running } from "../../../platform/core/running.ts";
 import type { Admit } from "../../access/admission.ts";
+import { sessionOf } from "../../access/session-cookie.ts";
 import { toGraphqlError } from "./errors.ts";
 import { ExactJsonSocket } from "./exact-json.ts";
 import type { Yoga } from "./yoga.ts";
@@ -14,7 +15,7 @@ import type { Yoga } from "./yoga.ts";
 type Enveloped = Pick<ReturnType<Yoga["getEnveloped"]>, "execute" | "subscribe">;
 
 /** Serves graphql-ws through Yoga's plugins. Each operation is admitted as a request would be. */
-export function serveSockets(server: Server, yoga: Yoga, admit: Admit, log: Logger): Running {
+export function serveSockets(server: Server, yoga: Yoga, admit: Admit, { settings, log }: App): Running {
   const sockets = new WebSocketServer({
     noServer: true,
     path: "/graphql",
@@ -25,20 +26,22 @@ export function serveSockets(server: Server, yoga: Yoga, admit: Admit, log: Logg
     sockets.handleUpgrade(request, socket, head, (opened) => sockets.emit("connection", opened, request)),
   );
   const envelopedOf = (args: ExecutionArgs) => args.rootValue as Enveloped;
+  const callerOf = async (authorization: unknown, opening: IncomingMessage) =>
+    admit(authorization, authorization ? undefined : sessionOf(opening.headers, settings));
 
   const served = useServer(
     {
-      onConnect: ({ connectionParams }) =>
-        admit(connectionParams?.authorization).then(Boolean, (error) => {
+      onConnect: ({ connectionParams, extra }) =>
+        callerOf(connectionParams?.authorization, extra.request).then(Boolean, (error) => {
           // Any other trouble is passing, and is reported to the socket's operations.
-          return !(error instanceof Refusal && error.code === "UNAUTHENTICATED");
+          return !(error instanceof Refusal && ["UNAUTHENTICATED", "FORBIDDEN"].includes(error.code));
         }),
-      async onSubscribe({ connectionParams, subscriptions }, _id, params) {
+      async onSubscribe({ connectionParams, subscriptions, extra }, _id, params) {
         try {
           if (Object.keys(subscriptions).length > LIMITS.operationsPerSocket) {
             throw new Refusal("TOO_LARGE", `A socket can have ${LIMITS.operationsPerSocket} operations open at once.`);
           }
-          const caller = await admit(connectionParams?.authorization);
+          const caller = await callerOf(connectionParams?.authorization, extra.request);
           const { schema, parse, validate, contextFactory, execute, subscribe } = yoga.getEnveloped({ caller, params });
           const document = parse(params.query);
           const errors: GraphQLError[] = validate(schema, document);

@@ -5,6 +5,7 @@ import { invalidInput, under } from "../../../platform/core/errors.ts";
 import { patched } from "../../../platform/core/input.ts";
 import { Prisma, type TestCase } from "../../../platform/db/client.ts";
 import { announce } from "../../../platform/db/events.ts";
+import { audit, changesBetween } from "../../workspaces/audit.ts";
 import { type Caller, requireScope, withExclusiveLock } from "../../workspaces/caller.ts";
 import type { TestCaseFields } from "../content/input.ts";
 import { findTestCase } from "./cases.ts";
@@ -81,6 +82,7 @@ export async function upsertTestCases(
         delete from test_cases
         where ${owner.column} = ${owner.id}::uuid and key <> all(${cases.map(({ key }) => key)}::text[])`;
     }
+    if (counts.updated + counts.deleted > 0) await audit(caller, "case.replaced", owner, changesBetween({}, counts));
     if (dryRun) await db.$executeRaw`rollback to savepoint dry_run`;
     return counts;
   });
@@ -98,7 +100,12 @@ export async function updateTestCase(caller: Caller, id: string, input: object):
     requireFreeKeys(edited, taken, () => "");
     await announce(caller.db, [owner.topic]);
     const [data] = columnsOf(edited, taken);
-    return caller.db.testCase.update({ where: { id }, data: data as Prisma.TestCaseUncheckedUpdateInput });
+    const stored = await caller.db.testCase.update({
+      where: { id },
+      data: data as Prisma.TestCaseUncheckedUpdateInput,
+    });
+    await audit(caller, "case.updated", stored, changesBetween(fieldsOf(current), fieldsOf(stored)));
+    return stored;
   });
 }
 
@@ -107,7 +114,7 @@ export async function deleteTestCase(caller: Caller, id: string): Promise<void> 
   requireScope(caller, "test_case:write");
   await withExclusiveLock(caller, async (caller) => {
     const owner = await findOwner(caller, await findTestCase(caller, id));
-    await caller.db.testCase.delete({ where: { id } });
+    await audit(caller, "case.deleted", await caller.db.testCase.delete({ where: { id } }));
     await announce(caller.db, [owner.topic]);
   });
 }

@@ -4,6 +4,7 @@ import { fingerprint } from "../../../platform/core/json.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
 import { type Prisma, type Suite, toColumn } from "../../../platform/db/client.ts";
 import { announce } from "../../../platform/db/events.ts";
+import { audited } from "../../workspaces/audit.ts";
 import { type Caller, requireScope, withExclusiveLock } from "../../workspaces/caller.ts";
 import { gradingOf } from "../content/grading.ts";
 import { cloneInput, type SuiteFields, suiteInput } from "./input.ts";
@@ -24,7 +25,7 @@ export async function createSuite(caller: Caller, input: unknown): Promise<Suite
       data: { ...fields, slug, metrics: toColumn(fields.metrics), workspaceId, createdAt: now, updatedAt: now },
     });
     await announce(db, topicsOfSuite(suite));
-    return suite;
+    return audited(caller, "suite", null, suite);
   });
 }
 
@@ -92,8 +93,9 @@ async function setArchived(caller: Caller, id: string, archived: boolean): Promi
   });
 }
 
-async function store({ db, app }: Caller, before: Suite, data: Prisma.SuiteUncheckedUpdateInput): Promise<Suite> {
+async function store(caller: Caller, before: Suite, data: Prisma.SuiteUncheckedUpdateInput): Promise<Suite> {
+  const { db, app } = caller;
   const suite = await db.suite.update({ where: { id: before.id }, data: { ...data, updatedAt: app.now() } });
   await announce(db, [before, suite].flatMap(topicsOfSuite));
-  return suite;
+  return audited(caller, "suite", before, suite);
 }

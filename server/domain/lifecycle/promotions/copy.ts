@@ -5,6 +5,7 @@ import { definitionOf, withMemberIds } from "../../catalog/targets/definition.ts
 import { addVersion, versionOf } from "../../catalog/targets/versions.ts";
 import type { PlannedCopy } from "../../gates/promotions/preview.ts";
 import type { CopyOutcome, PromotedTarget } from "../../gates/promotions/record.ts";
+import { audited } from "../../workspaces/audit.ts";
 import type { Caller, ExclusiveCaller } from "../../workspaces/caller.ts";
 import { isSameVersion } from "../versions/edit.ts";
 import { propose } from "../versions/propose.ts";
@@ -40,15 +41,15 @@ export async function copyTarget(
   };
 }
 
-async function copyDetails({ db, workspaceId }: Caller, target: Target, projectId: string): Promise<Target> {
+async function copyDetails(caller: Caller, target: Target, projectId: string): Promise<Target> {
+  const { db, workspaceId } = caller;
   const { id, kind, name, description, risk, updatedAt } = target;
   const lineageId = target.lineageId ?? id;
   await db.target.update({ where: { id }, data: { lineageId, updatedAt } });
-  return db.target.upsert({
-    where: { projectId_lineageId: { projectId, lineageId } },
-    create: { workspaceId, projectId, lineageId, kind, name, description, risk },
-    update: { name, description, risk },
-  });
+  const copy = await db.target.findUnique({ where: { projectId_lineageId: { projectId, lineageId } } });
+  const details = { name, description, risk };
+  if (!copy) return db.target.create({ data: { workspaceId, projectId, lineageId, kind, ...details } });
+  return audited(caller, "target", copy, await db.target.update({ where: { id: copy.id }, data: details }));
 }
 
 /** Overwrites the copy's cases that have the same keys, and keeps its others. */

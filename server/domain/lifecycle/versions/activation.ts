@@ -8,6 +8,7 @@ import { entryOf, liveEntries, loadCatalog } from "../../catalog/targets/catalog
 import { resolveTarget } from "../../catalog/targets/resolve.ts";
 import { findTarget } from "../../catalog/targets/targets.ts";
 import { findVersion, versionOf } from "../../catalog/targets/versions.ts";
+import { audit, changesBetween } from "../../workspaces/audit.ts";
 import {
   authorship,
   type Caller,
@@ -66,6 +67,13 @@ export async function activate(
   await db.activation.create({
     data: { targetId: target.id, versionId: version.id, cause, reason, ...authorship(caller) },
   });
+  const live = target.liveVersionId ? await versionOf(caller, target) : null;
+  await audit(
+    caller,
+    "target.made_live",
+    target,
+    changesBetween({ version: live?.number }, { version: version.number, cause, reason }),
+  );
   await announce(db, [`target:${target.id}`]);
   return db.target.update({ where: { id: target.id }, data: { liveVersionId: version.id } });
 }

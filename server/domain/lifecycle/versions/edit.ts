@@ -10,6 +10,7 @@ import { detailsInput, versionInput } from "../../catalog/targets/input.ts";
 import { findTarget } from "../../catalog/targets/targets.ts";
 import { addVersion, versionOf } from "../../catalog/targets/versions.ts";
 import { findModel } from "../../models/models.ts";
+import { audited } from "../../workspaces/audit.ts";
 import { type Caller, requireScope, withExclusiveLock } from "../../workspaces/caller.ts";
 import { chosenProject } from "../../workspaces/projects.ts";
 import { activate, requireRunnable } from "./activation.ts";
@@ -65,6 +66,7 @@ export async function updateTarget(caller: Caller, kind: TargetKind, targetId: s
     const definition = await define(kind, redefined, defining(caller, before.projectId, definitionOf(base)));
 
     const target = await caller.db.target.update({ where: { id: targetId }, data: details });
+    await audited(caller, "target", before, target);
     await announce(caller.db, [`target:${target.id}`]);
     if (!draft && isSameVersion(base, definition, revision)) {
       if (label) await caller.db.version.update({ where: { id: base.id }, data: { label } });
