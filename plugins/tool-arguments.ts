@@ -23,8 +23,10 @@ export default defineMetric({
       .record(z.string(), usableSchema)
       .optional()
       .describe("A JSON Schema for each tool, by name, where Proofrun cannot see the target's tools."),
+    requireCall: z.boolean().default(false).describe("Fail an answer with no tool call, in place of skipping it."),
   }),
-  score({ toolCalls, tools, knownTools, transcript, options: { schemas } }) {
+  score({ toolCalls, tools, knownTools, transcript, options: { schemas, requireCall } }) {
+    if (!toolCalls?.length && requireCall) return { score: 0, reason: "No tool was called." };
     if (!toolCalls?.length) return { skipped: true, reason: "No tool was called." };
     const given = Object.entries(schemas ?? {}).map(([name, parameters]) => ({ name, parameters }) as Tool);
     const written = transcript.flatMap(({ kind, content }) => (kind === "TOOL_CALL" ? content : [])).join();

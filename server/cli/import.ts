@@ -1,8 +1,5 @@
-import { readFile, stat } from "node:fs/promises";
-import { basename } from "node:path";
-import { Command, InvalidArgumentError } from "commander";
-import { requireImportable } from "../domain/files/case-files/formats/problems.ts";
-import { messageOf, SetupError } from "../platform/core/errors.ts";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { SetupError } from "../platform/core/errors.ts";
 import type { ColumnMappingInput, ImportTestCasesMutation } from "./generated/graphql.ts";
 import { graphql } from "./generated/index.ts";
 import { repeated } from "./terminal/options.ts";
@@ -25,12 +22,15 @@ const IMPORT = graphql(`
   }
 `);
 
+const QUALITIES = { good: "GOOD", bad: "BAD" } as const;
+
 interface Flags {
   target?: string;
   suite?: string;
   map?: ColumnMappingInput[];
   sheet?: string;
   metric?: string[];
+  answers?: "good" | "bad";
   dryRun?: boolean;
   json?: boolean;
 }
@@ -44,14 +44,19 @@ export function importCommand(): Command {
     .option("--map <field=column>", "the column that holds a field, such as input=Question; repeat for more", mapped)
     .option("--sheet <name>", "the sheet of a workbook")
     .option("--metric <name>", "for cases that name no metric, in place of GEval; repeat for more", repeated)
+    .addOption(
+      new Option("--answers <quality>", "what the answers in a log of conversations are").choices(["good", "bad"]),
+    )
     .option("--dry-run", "check the file and report what would change, but store nothing")
     .option("--json", "print JSON, with the first ten cases")
     .action(importFile);
 }
 
-async function importFile(file: string, { target, suite, map, sheet, metric, dryRun, json }: Flags): Promise<void> {
+async function importFile(file: string, flags: Flags): Promise<void> {
+  const { target, suite, map, sheet, metric, dryRun, json } = flags;
   if (!target === !suite) throw new SetupError("Say where the cases go, with either --target ID or --suite ID.");
-  const content = { fileName: basename(file), base64: await base64Of(file) };
+  const { uploadOf } = await import("./files/upload.ts");
+  const content = { ...(await uploadOf(file)), answers: flags.answers && QUALITIES[flags.answers] };
   const input = { targetId: target, suiteId: suite, ...content, mapping: map, sheet, defaultMetrics: metric, dryRun };
   const [{ withServer }, { ApiError }] = await Promise.all([
     import("./client/connect.ts"),
@@ -66,14 +71,6 @@ async function importFile(file: string, { target, suite, map, sheet, metric, dry
     const issues = error.issues.map(({ field, message }) => `\n  ${field}: ${message}`);
     throw new SetupError(`Nothing was imported from ${file}.${issues.join("")}`);
   }
-}
-
-async function base64Of(file: string): Promise<string> {
-  const unreadable = (error: unknown): never => {
-    throw new SetupError(`Cannot read ${file} (${messageOf(error)}).`);
-  };
-  requireImportable((await stat(file).catch(unreadable)).size);
-  return readFile(file, "base64").catch(unreadable);
 }
 
 function report(result: ImportTestCasesMutation["importTestCases"]): string[] {

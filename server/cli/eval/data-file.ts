@@ -1,10 +1,12 @@
 import { readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { NOT_IMPORTED } from "../../domain/catalog/content/not-imported.ts";
 import { issueAt } from "../../domain/files/case-files/formats/problems.ts";
 import { locate } from "../../domain/files/case-files/locate.ts";
 import { type CaseFile, readCases } from "../../domain/files/case-files/read-cases.ts";
-import { NOT_IMPORTED } from "../../domain/files/case-files/to-case.ts";
 import type { DataFile } from "../../domain/files/suite-files/schema.ts";
 import { type FieldIssue, messageOf, Refusal } from "../../platform/core/errors.ts";
+import { diskFolder } from "../files/disk-folder.ts";
 import { mistakes, type Source } from "./source.ts";
 
 /** One case, and how to place an issue whose field is a path within it. */
@@ -40,7 +42,13 @@ function requireEveryAssertion(name: string, { cases, mapping, rows, unit }: Cas
 function readDataFile({ file, sheet, map = {} }: DataFile, source: Source, field: string): CaseFile {
   const mapping = Object.entries(map).map(([field, column]) => ({ field, column }));
   try {
-    return readCases(readFileSync(file), file, { sheet, mapping, defaultMetrics: [], expectedOutputRequired: false });
+    return readCases(readFileSync(file), file, {
+      sheet,
+      mapping,
+      folder: diskFolder(dirname(file)),
+      defaultMetrics: [],
+      expectedOutputRequired: false,
+    });
   } catch (error) {
     if (!(error instanceof Refusal)) {
       throw mistakes([source.place({ field, message: `Cannot read ${file} (${messageOf(error)}).` })]);
@@ -68,5 +76,6 @@ function inFileTerms(advice: string): string {
   return advice
     .replace(/--map (?:"([^="]+)=([^"]+)"|([\w.]+)=(\w+))/g, "map: { $1$3: $2$4 }")
     .replace(/ \(in the API: \w+\)/g, "")
+    .replace(/ If the answers are \w+ ones, use --answers \w+\./g, "")
     .replace(/--sheet\b/g, "sheet:");
 }

@@ -1,7 +1,7 @@
 import { ANSWER_NAMES, FIELD_NAMES, isKnownColumn, plainName } from "../../domain/files/case-files/fields/columns.ts";
 import { asList, asToolCall, BadValue, decoded } from "../../domain/files/case-files/fields/values.ts";
 import { quoted } from "../../domain/files/case-files/formats/problems.ts";
-import { type FileRecord, readRecords } from "../../domain/files/case-files/records.ts";
+import { type FileRecord, readRecords } from "../../domain/files/case-files/formats/records.ts";
 import { listed } from "../../engine/judging/metric.ts";
 import type { Sample } from "../../engine/judging/plugin.ts";
 import { Refusal, SetupError } from "../../platform/core/errors.ts";

@@ -3,7 +3,7 @@ import readXlsx from "read-excel-file/node";
 import { describe, expect, it } from "vitest";
 import { type TestCaseFields, testCaseInput } from "../../../server/domain/catalog/content/input.ts";
 import { FILE_FORMATS } from "../../../server/domain/files/case-files/file-formats.ts";
-import { readRecords } from "../../../server/domain/files/case-files/records.ts";
+import { readRecords } from "../../../server/domain/files/case-files/formats/records.ts";
 import { writeCases } from "../../../server/domain/files/case-files/write-cases.ts";
 import { type CaseResult, writeResults } from "../../../server/domain/files/case-files/write-results.ts";
 import { NO_USAGE } from "../../../server/platform/core/usage.ts";

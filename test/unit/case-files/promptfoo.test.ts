@@ -23,6 +23,10 @@ describe("an assertion", () => {
     ],
     [["contains: a", "icontains: b"], { Contains: { value: ["a"] }, Regex: { pattern: "b", flags: "i" } }],
     [["starts-with: 1."], { Regex: { pattern: "^1\\." } }],
+    [['contains-any: "a, b", {{ topic | upper }}'], { Contains: { value: ["a, b", "TIDES"], mode: "any" } }],
+    [["similar: The moon"], { Similarity: { model: "text-embedding-3-large" } }],
+    [["is-valid-openai-tools-call"], { ToolArguments: { requireCall: true } }],
+    [["tool-call-f1: find, book"], { ToolCorrectness: { mode: "exact" } }],
     [["is-json"], { JsonSchema: {} }],
     [['is-json: {"type": "array"}'], { JsonSchema: { schema: { type: "array" } } }],
     [["latency(500)", "cost(0.01)"], { Latency: { maxMs: 500 }, Cost: { max: 0.01 } }],
@@ -38,21 +42,32 @@ describe("an assertion", () => {
     }
   });
 
-  it("that grades joins the rubric, at the strictest threshold", () => {
+  it("that grades keeps its own rubric and threshold", () => {
     expect(withCells("grade:Is about {{topic}}", "llm-rubric(0.9): Is kind", "factuality: The moon")).toMatchObject({
-      rubric: "- Is about tides\n- Is kind\n- The answer agrees in its facts with: The moon",
+      rubric: null,
       expectedOutput: "The moon",
-      metrics: [{ name: "GEval", threshold: 0.9 }],
+      metrics: [
+        { name: "GEval", label: "rubric 1", threshold: null, options: { rubric: "Is about tides" } },
+        { name: "GEval", label: "rubric 2", threshold: 0.9, options: { rubric: "Is kind" } },
+        { name: "GEval", label: null, threshold: null, options: {} },
+      ],
     });
+    expect(withCells("llm-rubric(0): Is kind")).toMatchObject({ rubric: "Is kind", metrics: [{ threshold: null }] });
+  });
+
+  it("that uses a metric a second time gets a label", () => {
+    expect(withCells("regex: a", "regex: b").metrics).toMatchObject([
+      { name: "Regex", label: null, options: { pattern: "a" } },
+      { name: "Regex", label: "assertion 1", options: { pattern: "b" } },
+    ]);
   });
 
   it.each([
     ["javascript: process.exit(1)", "it is code"],
     ["python: import os", "it is code"],
     ["file://check.py", "it names a file"],
-    ["contains: {{ topic | upper }}", "its template"],
+    ["not-contains: {{ secret }}", 'its template needs the variable "secret"'],
     ["rouge-n(0.5): x", "no metric"],
-    ["regex: b", "already uses Regex"],
   ])("%s is reported and kept, and the others still apply", (cell, reason) => {
     const { metrics, metadata, notes, enabled } = withCells("regex: a", cell);
     expect(metrics).toMatchObject([{ name: "Regex", options: { pattern: "a" } }]);
@@ -85,7 +100,7 @@ describe("a promptfoo file", () => {
     expect(notes.join()).toContain('"__prefix"');
   });
 
-  it("has defaultTest applied, and its prompts and file references reported", () => {
+  it("has defaultTest applied, and its prompt filled in and its file references reported", () => {
     const yaml = lines(
       "prompts: ['Answer {{query}}']",
       "defaultTest: {vars: {tone: dry}, assert: [{type: answer-relevance, threshold: 0.9}]}",
@@ -95,14 +110,17 @@ describe("a promptfoo file", () => {
     );
     const { cases, notes } = read("a.yaml", yaml);
     expect(cases[0]).toMatchObject({
-      input: "Which agent?",
+      input: "Answer Which agent?",
       expectedOutput: "007",
       context: [],
       variables: { tone: "dry" },
       metrics: [{ name: "AnswerRelevancy", threshold: 0.9 }, { name: "ExactMatch" }],
       metadata: { notImported: { "vars.context": "file://agents.md" } },
     });
-    expect(notes).toEqual([expect.stringContaining('"prompts"'), expect.stringMatching(/^Line 4: "vars.context"/)]);
+    expect(notes).toEqual([
+      expect.stringMatching(/only the proofrun command/),
+      expect.stringMatching(/^Line 4: "vars.context"/),
+    ]);
   });
 
   it("is asked about when several variables could be the prompt", () => {

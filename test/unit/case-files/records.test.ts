@@ -1,6 +1,6 @@
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { describe, expect, it } from "vitest";
-import { readRecords } from "../../../server/domain/files/case-files/records.ts";
+import { readRecords } from "../../../server/domain/files/case-files/formats/records.ts";
 import { LIMITS } from "../../../server/platform/core/limits.ts";
 import { lines, read, refusalOf, workbook } from "./files.ts";
 

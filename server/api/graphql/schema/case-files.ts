@@ -3,7 +3,7 @@ import { ABOUT_CASE } from "../../../domain/catalog/content/about.ts";
 import { exportResults, exportTestCases } from "../../../domain/files/case-files/export.ts";
 import { CASE_FIELDS } from "../../../domain/files/case-files/fields/columns.ts";
 import type { FileFormat as FileFormatValue } from "../../../domain/files/case-files/file-formats.ts";
-import { type CaseImport, importTestCases } from "../../../domain/files/case-files/import.ts";
+import { type CaseImport, importColumns, importTestCases } from "../../../domain/files/case-files/import.ts";
 import type { ColumnMapping as ColumnMappingValue } from "../../../domain/files/case-files/read-cases.ts";
 import type { WrittenFile } from "../../../domain/files/case-files/write-records.ts";
 import { builder } from "../builder.ts";
@@ -41,6 +41,23 @@ const ColumnMappingInput = builder.inputType("ColumnMappingInput", {
   }),
 });
 
+const AnswerQuality = builder.enumType("AnswerQuality", {
+  description: "What the answers that a log records are worth.",
+  values: {
+    GOOD: { description: "They are what the cases expect." },
+    BAD: { description: "They are kept as what went wrong, and the cases fail until the agent does better." },
+  } as const,
+});
+
+const ReferencedFileInput = builder.inputType("ReferencedFileInput", {
+  description: "A file that the imported one names, as either `text` or `base64`.",
+  fields: (t) => ({
+    path: t.string({ required: true, description: "From the imported file's folder, such as prompts/short.txt." }),
+    text: t.string({ description: "The file's text." }),
+    base64: t.string({ description: "The file's bytes, in base64." }),
+  }),
+});
+
 const ImportTestCasesInput = builder.inputType("ImportTestCasesInput", {
   description: "A file of at most 45 MiB, as either `text` or `base64`, for either a target or a suite.",
   fields: (t) => ({
@@ -58,6 +75,14 @@ const ImportTestCasesInput = builder.inputType("ImportTestCasesInput", {
     }),
     defaultMetrics: t.stringList({
       description: "For cases that name no metric. The default is GEval, and in a suite what its rubric type supplies.",
+    }),
+    answers: t.field({
+      type: AnswerQuality,
+      description: "For logs of conversations. By default an answer is good, unless its log has tool calls.",
+    }),
+    files: t.field({
+      type: [ReferencedFileInput],
+      description: "What a promptfoo file's file:// references name. The server reads no file of its own.",
     }),
     dryRun: t.boolean({ description: "Check the file and report what would change, but store nothing." }),
   }),
@@ -113,6 +138,16 @@ builder.mutationField("importTestCases", (t) =>
     args: { input: t.arg({ type: ImportTestCasesInput, required: true, description: "The file and its owner." }) },
     resolve: (_, { input: { targetId, suiteId, ...file } }, { caller }) =>
       importTestCases(caller, { targetId, suiteId }, file),
+  }),
+);
+
+builder.queryField("importColumns", (t) =>
+  t.field({
+    type: [ColumnMapping],
+    description: "Where each column of a file would go. It answers even for a file whose import needs a mapping first.",
+    args: { input: t.arg({ type: ImportTestCasesInput, required: true, description: "The file and its owner." }) },
+    resolve: (_, { input: { targetId, suiteId, ...file } }, { caller }) =>
+      importColumns(caller, { targetId, suiteId }, file),
   }),
 );
 

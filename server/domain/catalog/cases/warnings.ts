@@ -2,7 +2,8 @@ import type { Warning } from "../../../platform/core/warning.ts";
 import type { TestCase } from "../../../platform/db/client.ts";
 import type { Caller } from "../../workspaces/caller.ts";
 import { gradingOf, metricsFor } from "../content/grading.ts";
-import { contentOf } from "../content/stored.ts";
+import { notImportedWarnings } from "../content/not-imported.ts";
+import { contentOf, metadataOf } from "../content/stored.ts";
 import { caseWarnings } from "../content/warnings.ts";
 import { resolveLive } from "../targets/resolve.ts";
 
@@ -17,6 +18,7 @@ export async function savedCaseWarnings({ db, workspaceId }: Caller, cases: read
     const grading = suite ? gradingOf(suite) : null;
     const content = contentOf(testCase);
     const target = targets.get((suite ?? testCase).targetId ?? "") ?? null;
-    return caseWarnings(content, { grading, metrics: metricsFor(grading, content), target });
+    const setting = { grading, metrics: metricsFor(grading, content), target };
+    return [...notImportedWarnings(metadataOf(testCase)), ...caseWarnings(content, setting)];
   });
 }

@@ -12,6 +12,7 @@ import { type Caller, requireScope } from "../../workspaces/caller.ts";
 import { requireImportable } from "./formats/problems.ts";
 import { inThread } from "./in-thread.ts";
 import { invalidCases } from "./locate.ts";
+import { ANSWER_QUALITIES } from "./other-tools/chat-logs.ts";
 import { unpack } from "./parcels.ts";
 import type { ColumnMapping, ReadCasesOptions } from "./read-cases.ts";
 
@@ -22,10 +23,18 @@ const importOptions = z.object({
   mapping: list(z.object({ column: text, field: text })),
   sheet: name.nullish(),
   defaultMetrics: list(name, LIMITS.metricsPerCase),
+  answers: z.enum(ANSWER_QUALITIES).nullish(),
+  files: list(z.object({ path: z.string().min(1).max(LIMITS.nameLength) })),
   dryRun: withDefault(z.boolean(), false),
 });
 
-export type ImportInput = z.input<typeof importOptions> & { text?: string | null; base64?: string | null };
+interface Content {
+  text?: string | null;
+  base64?: string | null;
+}
+
+export type ImportInput = Omit<z.input<typeof importOptions>, "files"> &
+  Content & { files?: (Content & { path: string })[] | null };
 
 export interface CaseImport {
   dryRun: boolean;
@@ -42,13 +51,10 @@ export interface CaseImport {
 /** Adds a file's cases and overwrites those with the same keys, all or none. Each issue names a row and a column. */
 export async function importTestCases(caller: Caller, ref: OwnerRef, input: ImportInput): Promise<CaseImport> {
   requireScope(caller, "test_case:write");
-  // What is wrong with the file's own text is found later, by row and column.
-  const { text: _text, base64: _base64, ...options } = input;
-  const { fileName, mapping, sheet, defaultMetrics, dryRun } = parse(importOptions, options);
+  const { bytes, fileName, reading, defaultMetrics, dryRun } = opened(input);
   requireUsable(caller.app.metrics, defaultMetrics);
-  const bytes = bytesOf(input);
-  const reading = { mapping, sheet: sheet ?? undefined, ...defaultsFor(await findOwner(caller, ref), defaultMetrics) };
-  const { parcels, ...read } = await inThread("readCases", bytes, fileName, reading);
+  const defaults = defaultsFor(await findOwner(caller, ref), defaultMetrics);
+  const { parcels, ...read } = await inThread("readCases", bytes, fileName, { ...reading, ...defaults });
   const file = { ...read, cases: await unpack(parcels) };
   respellMetrics(caller.app.metrics, file.cases);
   const { created, updated, unchanged } = await upsertTestCases(caller, ref, file.cases, { dryRun }).catch((error) => {
@@ -57,6 +63,25 @@ export async function importTestCases(caller: Caller, ref: OwnerRef, input: Impo
   const first: TestCaseFields[] = file.cases.slice(0, PREVIEWED).map((each) => parse(testCaseInput, each));
   const counts = { total: file.cases.length, created, updated, unchanged };
   return { dryRun, ...counts, mapping: file.mapping, warnings: file.notes, preview: columnsOf(first) };
+}
+
+/** Where each column of a file would go. It answers even when the import is refused for want of a mapping. */
+export async function importColumns(caller: Caller, ref: OwnerRef, input: ImportInput): Promise<ColumnMapping[]> {
+  requireScope(caller, "test_case:write");
+  const { bytes, fileName, reading } = opened(input);
+  await findOwner(caller, ref);
+  return inThread("readColumns", bytes, fileName, reading);
+}
+
+function opened(input: ImportInput) {
+  // What is wrong with the files' own text is found later, by row and column.
+  const { text: _text, base64: _base64, files: sent, ...options } = input;
+  const paths = sent?.map(({ path }) => ({ path }));
+  const { mapping, sheet, answers, files: _paths, ...rest } = parse(importOptions, { ...options, files: paths });
+  const bytes = bytesOf(input, "");
+  const files = sent?.map((file, index) => ({ path: file.path, bytes: bytesOf(file, `files.${index}.`) }));
+  requireImportable((files ?? []).reduce((sum, file) => sum + file.bytes.length, bytes.length));
+  return { ...rest, bytes, reading: { mapping, sheet: sheet ?? undefined, answers: answers ?? undefined, files } };
 }
 
 function requireUsable(registry: MetricRegistry, names: string[]): void {
@@ -78,15 +103,16 @@ function respellMetrics(registry: MetricRegistry, cases: TestCaseInput[]): void 
   }
 }
 
-function bytesOf({ text, base64 }: ImportInput): Uint8Array {
+function bytesOf({ text, base64 }: Content, at: string): Uint8Array {
   if ((typeof text === "string") === (typeof base64 === "string")) {
-    throw invalidField("text", "Give the file as either text or base64.");
+    throw invalidField(`${at}text`, "Give the file as either text or base64.");
   }
-  if (text && !text.isWellFormed()) throw invalidField("text", "Is not valid Unicode.");
+  if (text && !text.isWellFormed()) throw invalidField(`${at}text`, "Is not valid Unicode.");
   const bytes = typeof text === "string" ? Buffer.from(text) : Buffer.from(base64 ?? "", "base64");
   requireImportable(bytes.length);
   // Buffer skips whatever is not base64, which would turn a mistake into a different file.
-  if (base64 && bytes.toString("base64") !== base64.replace(/\s/g, "")) throw invalidField("base64", "Is not base64.");
+  if (base64 && bytes.toString("base64") !== base64.replace(/\s/g, ""))
+    throw invalidField(`${at}base64`, "Is not base64.");
   return bytes;
 }
 

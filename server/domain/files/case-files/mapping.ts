@@ -1,4 +1,4 @@
-import { invalidField } from "../../../platform/core/errors.ts";
+import { invalidField, type Refusal } from "../../../platform/core/errors.ts";
 import type { Json } from "../../../platform/core/json.ts";
 import {
   ANSWER_NAMES,
@@ -12,8 +12,8 @@ import {
 } from "./fields/columns.ts";
 import { HAS_OWN_SHAPE } from "./fields/conversations.ts";
 import { invalidFile, quoted } from "./formats/problems.ts";
+import type { Records } from "./formats/records.ts";
 import { splitColumn } from "./nested.ts";
-import type { Records } from "./records.ts";
 
 /** Where a column goes. `unsupported` is a promptfoo setting, which is reported and kept in `metadata.notImported`. */
 export type Destination =
@@ -36,13 +36,20 @@ export interface Mapping {
 const PROMPTFOO_SETTINGS =
   /^(__(prefix|suffix|threshold|config:.*)|threshold|options|provider|providers|prompts|vars)$/i;
 
+export function columnOf(field: string, destinations: Mapping["destinations"]): string | undefined {
+  return [...destinations].find(([, destination]) => destination === field)?.[0];
+}
+
 export function isPresent(value: Json | undefined): boolean {
   return typeof value === "string" ? /\S/.test(value) : value !== undefined && value !== null;
 }
 
-/** Decides where each column goes: first the user's overrides, then known names, and the rest is kept beside the case. */
-export function chooseMapping(file: Records, overrides: readonly ColumnMapping[]): Mapping {
-  const convention = conventionOf(file.columns);
+/**
+ * Decides where each column goes: first the user's overrides, then known names, and the rest is kept beside the case.
+ * It refuses a file whose prompt it cannot find, unless `needsInput` is false.
+ */
+export function chooseMapping(file: Records, overrides: readonly ColumnMapping[], needsInput = true): Mapping {
+  const convention = file.isPromptfoo ? "promptfoo" : conventionOf(file.columns);
   const chosen = new Map(overrides.map((override) => resolve(override, file.columns)));
   const assigned = [...chosen.values()];
   const twice = assigned.find(
@@ -50,6 +57,11 @@ export function chooseMapping(file: Records, overrides: readonly ColumnMapping[]
   );
   if (twice) throw invalidField("mapping", `Two columns are mapped to ${twice}. Choose one.`);
 
+  for (const [column, field] of Object.entries(file.fields ?? {})) {
+    if (file.columns.includes(column) && !chosen.has(column)) {
+      chosen.set(column, assigned.includes(field as Destination) ? "ignore" : (field as Destination));
+    }
+  }
   for (const column of file.columns) {
     const fixed = fixedDestination(column, file, convention);
     if (fixed && !chosen.has(column)) chosen.set(column, fixed);
@@ -63,7 +75,11 @@ export function chooseMapping(file: Records, overrides: readonly ColumnMapping[]
   }
   const hasConversations = [...chosen.values()].some((field) => field === "turns" || field === "user");
   const lacksInput = hasConversations && !candidates("input", file, convention).some(isFree);
-  if (!taken.has("input") && !lacksInput) chosen.set(inputColumn(file, convention, isFree), "input");
+  if (!taken.has("input") && !lacksInput) {
+    const [column, ...rivals] = inputColumns(file, convention, isFree);
+    if (column !== undefined && rivals.length === 0) chosen.set(column, "input");
+    else if (needsInput) throw unclearInput(file, column === undefined ? [] : [column, ...rivals], isFree);
+  }
 
   const used = new Set(chosen.values());
   const destinations = new Map<string, Destination>();
@@ -142,17 +158,22 @@ function candidates(field: CaseField, file: Records, convention: Convention): st
   return filled.length > 0 ? filled : ranked;
 }
 
-function inputColumn(file: Records, convention: Convention, isFree: (column: string) => boolean): string {
+function inputColumns(file: Records, convention: Convention, isFree: (column: string) => boolean): string[] {
   const named = candidates("input", file, convention).filter(isFree);
   const sure = named.filter((column) => PROMPT_NAMES.includes(plainName(splitColumn(column).leaf)));
   const variables = file.columns.filter((column) => isFree(column) && isVariable(column, file, convention));
-  const options = [sure, named, variables].find((columns) => columns.length > 0) ?? [];
+  return [sure, named, variables].find((columns) => columns.length > 0) ?? [];
+}
+
+function unclearInput(file: Records, options: string[], isFree: (column: string) => boolean): Refusal {
   const [first = file.columns.find(isFree) ?? "COLUMN"] = options;
-  if (options.length === 1) return first;
   const among = quoted(options.length > 1 ? options : file.columns);
-  throw invalidFile(
-    `Cannot tell which column holds the prompt, among ${among}. Name it with --map ${JSON.stringify(`input=${first}`)} ` +
-      "(in the API: mapping), or call that column input.",
+  return invalidFile(
+    [
+      `Cannot tell which column holds the prompt, among ${among}.`,
+      `Name it with --map ${JSON.stringify(`input=${first}`)} (in the API: mapping), or call that column input.`,
+      ...file.notes,
+    ].join(" "),
   );
 }
 

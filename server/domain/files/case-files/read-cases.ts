@@ -1,26 +1,29 @@
 import { invalidInput } from "../../../platform/core/errors.ts";
 import type { TestCaseInput } from "../../catalog/content/input.ts";
+import { type Defaults, fillDefaults, isConversation } from "./defaults.ts";
 import { ANSWER_NAMES, isKnownColumn, plainName } from "./fields/columns.ts";
 import { type FileIssue, issueAt, listed, quoted, type Unit } from "./formats/problems.ts";
+import { type Records, readRecords } from "./formats/records.ts";
+import type { Folder } from "./formats/types.ts";
 import { deriveKeys, identityOf, nameFrom, openingOf } from "./keys.ts";
-import { type ColumnMapping, chooseMapping, type Mapping } from "./mapping.ts";
+import { type ColumnMapping, chooseMapping, columnOf, type Mapping } from "./mapping.ts";
 import { flattened } from "./nested.ts";
-import { type Records, readRecords } from "./records.ts";
-import { columnOf, type Draft, toDraft } from "./to-case.ts";
+import type { AnswerQuality } from "./other-tools/chat-logs.ts";
+import { findToolsList, translated } from "./other-tools/index.ts";
+import { type Render, renderer } from "./other-tools/promptfoo/template/render.ts";
+import { joinThreads } from "./threads.ts";
+import { toDraft } from "./to-case.ts";
 
 export type { ColumnMapping };
 
-export interface ReadCasesOptions {
+export interface ReadCasesOptions extends Defaults {
   /** Columns whose field the user has chosen. The others are still recognised by name. */
   mapping?: readonly ColumnMapping[] | undefined;
   sheet?: string | undefined;
-  /** For cases that name no metric. GEval unless given; `[]` for a suite, whose rubric type supplies the metrics. */
-  defaultMetrics?: readonly string[] | undefined;
-  /**
-   * Whether cases get a stand-in where the file has no expected outputs. True unless given. With `unlessChecked`, only
-   * those do that expect nothing else.
-   */
-  expectedOutputRequired?: boolean | "unlessChecked" | undefined;
+  /** What the answers in a chat log are. By default they are good, unless the log has tool calls. */
+  answers?: AnswerQuality | undefined;
+  /** Where a promptfoo file's `file://` references lead. Without it, none is followed. */
+  folder?: Folder | undefined;
 }
 
 export interface CaseFile {
@@ -40,10 +43,10 @@ const MAX_NOTES = 100;
 
 /** Reads a file of test cases, in Proofrun's own shape or another tool's. Throws a `Refusal` that names rows and columns. */
 export function readCases(bytes: Uint8Array, filename: string, options: ReadCasesOptions = {}): CaseFile {
-  const file = flattened(readRecords(bytes, filename, { sheet: options.sheet, isKnownColumn }));
+  const render = renderer();
+  const file = recordsIn(bytes, filename, options, render);
   const mapping = chooseMapping(file, options.mapping ?? []);
   const { unit, records } = file;
-  const rows = records.map(({ row }) => row);
   const inputColumn = columnOf("input", mapping.destinations) ?? null;
   const rowsByNote = new Map<string, Set<number>>();
   const issues: FileIssue[] = [];
@@ -54,11 +57,20 @@ export function readCases(bytes: Uint8Array, filename: string, options: ReadCase
     rowsByNote.set(text, (rowsByNote.get(text) ?? new Set<number>()).add(row));
   }
 
-  const drafts = records.map(({ row, values }) => {
+  const drafted = records.map((record) => {
+    const { row, values, notes = [] } = record;
     const before = issues.length;
     const note = (message: string) => noteOn(row, message);
     const problem = (column: string | null, message: string) => issues.push(issueAt(unit, row, column, message));
-    const draft = toDraft(values, { ...mapping, isTable: unit === "row", note, problem });
+    notes.forEach(note);
+    const draft = toDraft(values, {
+      ...mapping,
+      isTable: unit === "row",
+      answers: options.answers,
+      render,
+      note,
+      problem,
+    });
     if (!draft.input?.trim() && !isConversation(draft) && issues.length === before)
       problem(inputColumn, "The prompt is missing.");
     const sameKey = draft.key ? rowsByKey.get(draft.key) : undefined;
@@ -70,58 +82,45 @@ export function readCases(bytes: Uint8Array, filename: string, options: ReadCase
       );
     } else if (draft.key) rowsByKey.set(draft.key, row);
     if (issues.length >= MAX_ISSUES) throw invalidInput(issues);
-    // Each expectation in a conversation brings its own metric, and a stand-in would be no check of one.
-    if (isConversation(draft)) return draft;
-    fillMetrics(draft, options, note);
-    if (needsExpectedOutput(draft, options)) standIn(draft, mapping, note);
-    return draft;
+    fillDefaults(draft, mapping, options, note);
+    return { record, draft };
   });
   if (issues.length > 0) throw invalidInput(issues);
 
-  const { keys, byOrder } = deriveKeys(drafts.map(identityOf));
+  const joined = joinThreads(drafted);
+  const rows = joined.map(({ record }) => record.row);
+  const { keys, byOrder } = deriveKeys(
+    joined.map(({ record, draft }) => ({ ...identityOf(draft), ...(record.identity && { input: record.identity }) })),
+  );
   for (const index of byOrder) {
     noteOn(rows[index] ?? 0, "Repeats an earlier case, and is told from it only by order. A key column is safer.");
   }
-  const rowNotes = [...rowsByNote].map(([message, at]) => `${scopeOf([...at], rows.length, unit)}: ${message}`);
+  const total = new Set(records.map(({ row }) => row)).size;
+  const rowNotes = [...rowsByNote].map(([message, at]) => `${scopeOf([...at], total, unit)}: ${message}`);
   return {
-    cases: drafts.map((draft, index) => {
+    cases: joined.map(({ draft }, index) => {
       const { input = "", name = nameFrom(openingOf(draft)) } = draft;
       return { ...draft, key: keys[index] ?? "", name, input };
     }),
     rows,
     unit,
-    mapping: [...mapping.destinations].map(([column, field]) => ({ column, field })),
+    mapping: listOf(mapping),
     notes: [...file.notes, ...fileNotes(file, mapping), ...rowNotes],
   };
 }
 
-function isConversation({ turns, user }: Draft): boolean {
-  return Boolean(turns?.length || user);
+/** Where each column would go, even in a file that `readCases` refuses. */
+export function readColumns(bytes: Uint8Array, filename: string, options: ReadCasesOptions = {}): ColumnMapping[] {
+  return listOf(chooseMapping(recordsIn(bytes, filename, options, renderer()), options.mapping ?? [], false));
 }
 
-function fillMetrics(draft: Draft, options: ReadCasesOptions, note: (message: string) => void): void {
-  const { defaultMetrics = ["GEval"] } = options;
-  if (draft.metrics?.length || defaultMetrics.length === 0) return;
-  draft.metrics = defaultMetrics.map((name) => ({ name }));
-  if (draft.expectedToolCalls?.length && !defaultMetrics.includes("ToolCorrectness")) {
-    const flags = [...defaultMetrics, "ToolCorrectness"].map((name) => `--metric ${name}`).join(" ");
-    note(`The expected tool calls are stored, but only ToolCorrectness checks them. To add it, use ${flags}.`);
-  }
+function recordsIn(bytes: Uint8Array, filename: string, { sheet, folder }: ReadCasesOptions, render: Render): Records {
+  const written = readRecords(bytes, filename, { sheet, isKnownColumn, findList: findToolsList });
+  return flattened(translated(written, { folder, render }));
 }
 
-function needsExpectedOutput(draft: Draft, { expectedOutputRequired = true }: ReadCasesOptions): boolean {
-  if (expectedOutputRequired !== "unlessChecked") return expectedOutputRequired;
-  return !(draft.rubric || draft.expectedStatus || draft.expectedToolCalls?.length || draft.metrics?.length);
-}
-
-/** A blank cell in a column of expected outputs is an oversight, and is left for the case's rules to refuse. */
-function standIn(draft: Draft, { destinations }: Mapping, note: (message: string) => void): void {
-  const fields = [...destinations.values()];
-  const hasChecks = Boolean(draft.rubric) || fields.includes("assertions");
-  if (draft.expectedOutput?.trim() || (fields.includes("expectedOutput") && !hasChecks)) return;
-  draft.expectedOutput = draft.rubric ? "An answer that meets the rubric." : "A correct and complete answer.";
-  const advice = " A judge has only its own knowledge to go on. If a column holds it, use --map expectedOutput=COLUMN.";
-  note(`The file gives no expected output, so it reads "${draft.expectedOutput}"${hasChecks ? "" : advice}`);
+function listOf({ destinations }: Mapping): ColumnMapping[] {
+  return [...destinations].map(([column, field]) => ({ column, field }));
 }
 
 function fileNotes({ siblings }: Records, { destinations }: Mapping): string[] {

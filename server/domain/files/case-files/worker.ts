@@ -4,16 +4,24 @@ import { chunks } from "../../../platform/core/batch.ts";
 import { Refusal } from "../../../platform/core/errors.ts";
 import type { TestCaseFields } from "../../catalog/content/input.ts";
 import type { FileFormat } from "./file-formats.ts";
+import { folderOf, type SentFile } from "./formats/folder.ts";
 import { type Parcel, pack, unpack } from "./parcels.ts";
-import { type ReadCasesOptions, readCases } from "./read-cases.ts";
+import { type ReadCasesOptions, readCases, readColumns } from "./read-cases.ts";
 import { writeCases } from "./write-cases.ts";
 import { type CaseResult, writeResults } from "./write-results.ts";
 
 const CASES_PER_PARCEL = 1000;
 
+export type SentOptions = Omit<ReadCasesOptions, "folder"> & { files?: SentFile[] | undefined };
+
+const withFolder = ({ files, ...options }: SentOptions) => ({ ...options, folder: files && folderOf(files) });
+
 const TASKS = {
-  async readCases(bytes: Uint8Array, fileName: string, options: ReadCasesOptions) {
-    const { cases, ...file } = readCases(bytes, fileName, options);
+  async readColumns(bytes: Uint8Array, fileName: string, options: SentOptions) {
+    return readColumns(bytes, fileName, withFolder(options));
+  },
+  async readCases(bytes: Uint8Array, fileName: string, options: SentOptions) {
+    const { cases, ...file } = readCases(bytes, fileName, withFolder(options));
     return { ...file, parcels: Array.from(chunks(cases, CASES_PER_PARCEL), pack) };
   },
   async writeCases(name: string, format: FileFormat, cases: Parcel<TestCaseFields>[]) {

@@ -44,6 +44,9 @@ export const RAGAS_NAMES: readonly string[] = names(`userinput contexts retrieve
 
 export const DEEPEVAL_NAMES: readonly string[] = names("actualoutput expectedoutput retrievalcontext expectedtools");
 
+/** Only DeepEval writes these. Its passages are joined by "|" alone, and may hold line breaks. */
+export const DEEPEVAL_ONLY_NAMES: readonly string[] = names("actualoutput retrievalcontext sourcefile toolscalled");
+
 /** The spelling that names are compared in: `Best Answer`, `best_answer` and `bestAnswer` are one name. */
 export function plainName(column: string): string {
   return column

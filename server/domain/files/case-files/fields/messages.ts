@@ -1,72 +1,92 @@
-import type { Message } from "../../../../engine/judging/plugin.ts";
+import type { EarlierCall, HistoryMessage } from "../../../../engine/generation/history.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../../../platform/core/json.ts";
 import { asText } from "../../../../platform/core/json-path.ts";
 import { asToolCall, BadValue } from "./values.ts";
 
-const ROLES = new Map<Json | undefined, Message["role"]>([
+const ROLES = new Map<Json | undefined, HistoryMessage["role"]>([
   ["system", "system"],
   ["developer", "system"],
   ["user", "user"],
   ["human", "user"],
   ["assistant", "assistant"],
   ["ai", "assistant"],
+  ["tool", "tool"],
+  ["function", "tool"],
   // OpenAI evals writes few-shot turns as system messages with these names.
   ["example_user", "user"],
   ["example_assistant", "assistant"],
 ]);
 
+const THOUGHTS: Json[] = ["thinking", "redacted_thinking", "reasoning"];
+const CONTENT_FIELDS = ["content", "tool_calls", "toolCalls", "function_call", "call_id", "summary"];
+
 export function isChat(value: Json): boolean {
   const items = [value].flat();
+  const isMessage = (item: JsonObject) =>
+    ("role" in item || "type" in item) && CONTENT_FIELDS.some((field) => field in item);
   return (
-    items.length > 0 &&
-    items.every((item) => isJsonObject(item) && "content" in item && ("role" in item || "type" in item))
+    items.some((item) => isJsonObject(item) && "content" in item) &&
+    items.every((item) => isJsonObject(item) && isMessage(item))
   );
 }
 
-/** A history may hold tool calls and their results, as Proofrun or Chat Completions spells them. */
-export function asHistory(value: Json): JsonObject[] {
-  return [value].flat().map((item, index): JsonObject => {
-    if (!isJsonObject(item)) return { ...asMessage(item, index) };
-    const { role, content = null, isError = null } = item;
-    if (role === "tool") {
-      const toolCallId = item.toolCallId ?? item.tool_call_id ?? null;
-      return { role, content: contentOf({ content }), toolCallId, isError };
-    }
-    const calls = item.toolCalls ?? item.tool_calls;
-    if (!Array.isArray(calls) || calls.length === 0) return { ...asMessage(item, index) };
-    const toolCalls = calls.map((call) => ({ id: (isJsonObject(call) && call.id) || null, ...asToolCall(call) }));
-    return { ...asMessage({ role: role ?? null, content: content ?? "" }, index), toolCalls };
-  });
+/** Messages with any tool calls and results, as Proofrun, Chat Completions, Responses, Anthropic or LangChain spells them. */
+export function asMessages(value: Json): HistoryMessage[] {
+  const messages: HistoryMessage[] = [];
+  for (const [index, item] of [value].flat().entries()) {
+    if (!isJsonObject(item)) throw new BadValue('Must be a JSON list of messages, each {"role": ..., "content": ...}.');
+    const openCalls = messages.at(-1)?.toolCalls;
+    if (item.type !== "function_call") messages.push(...messagesOf(item, index + 1));
+    // Responses lists the calls of one step one by one.
+    else if (openCalls) openCalls.push(callOf(item));
+    else messages.push({ role: "assistant", content: "", toolCalls: [callOf(item)] });
+  }
+  return messages;
 }
 
-function asMessage(item: Json, index: number): Message {
-  if (!isJsonObject(item)) throw new BadValue('Must be a JSON list of messages, each {"role": ..., "content": ...}.');
+function messagesOf(item: JsonObject, number: number): HistoryMessage[] {
+  if (THOUGHTS.includes(item.type ?? null)) return [];
   const example = String(item.name).startsWith("example_") ? ROLES.get(item.name) : undefined;
-  const role =
-    example ??
-    ROLES.get(
-      asText(item.role ?? item.type ?? null)
-        .trim()
-        .toLowerCase(),
-    );
-  if (!role) throw new BadValue(`Message ${index + 1} must have the role system, user or assistant.`);
-  const content = contentOf(item);
-  if (content === null) throw new BadValue(`Message ${index + 1} must hold text and nothing else.`);
-  return { role, content };
+  const written = asText(item.role ?? item.type ?? null);
+  const role = example ?? ROLES.get(written.trim().toLowerCase());
+  if (role === "tool" || item.type === "function_call_output") return [resultOf(item, number)];
+  if (!role) throw new BadValue(`Message ${number} must have the role system, user, assistant or tool.`);
+
+  const { content = null } = item;
+  const parts = Array.isArray(content) ? content : [];
+  const typeOf = (part: Json) => (isJsonObject(part) && part.type) || null;
+  const ofType = (type: string) => parts.filter((part) => typeOf(part) === type) as JsonObject[];
+  const spoken = parts.filter((part) => ![...THOUGHTS, "tool_use", "tool_result"].includes(typeOf(part)));
+  const listed = [item.toolCalls ?? item.tool_calls ?? item.function_call ?? []].flat();
+  const toolCalls = (listed.length > 0 ? listed : ofType("tool_use")).map(callOf);
+  const results = ofType("tool_result").map((part) => resultOf(part, number));
+  if (results.length > 0 && spoken.length === 0) return results;
+  const text = textOf(Array.isArray(content) ? spoken : (content ?? (toolCalls.length > 0 ? "" : null)), number);
+  return [...results, { role, content: text, ...(toolCalls.length > 0 && { toolCalls }) }];
 }
 
-/** A chat's last message is the prompt, unless it is the assistant's, as in a fine-tuning file: that is the answer. */
-export function splitChat(value: Json): { history: Message[]; input: string; answer: string | undefined } {
-  const history = [value].flat().map(asMessage);
-  const answer = history.at(-1)?.role === "assistant" ? history.pop()?.content : undefined;
-  const prompt = history.pop();
-  if (!prompt || prompt.role === "assistant") throw new BadValue("The messages must end with a prompt.");
-  return { history, input: prompt.content, answer };
+function callOf(call: Json): EarlierCall {
+  const { name = null, arguments: given = null } = asToolCall(call);
+  const { id, call_id: callId = id, input = null } = isJsonObject(call) ? call : ({} as JsonObject);
+  const values = (given ?? input) || {};
+  if (typeof name !== "string") throw new BadValue("A tool call must have a name.");
+  if (!isJsonObject(values))
+    throw new BadValue(`The arguments of a call of ${name.slice(0, 60)} must be a JSON object.`);
+  return { ...(callId ? { id: asText(callId) } : {}), name, arguments: values };
 }
 
-function contentOf({ content = null, tool_calls: toolCalls }: JsonObject): string | null {
-  if (content === null || (Array.isArray(toolCalls) && toolCalls.length > 0)) return null;
-  if (!Array.isArray(content)) return asText(content);
-  const parts = content.map((part) => (isJsonObject(part) ? part.text : part));
-  return parts.every((part) => typeof part === "string") ? parts.join("\n") : null;
+function resultOf(item: JsonObject, number: number): HistoryMessage {
+  const id = item.toolCallId ?? item.tool_call_id ?? item.tool_use_id ?? item.call_id;
+  const isError = item.isError === true || item.is_error === true || item.status === "error";
+  const result = item.content ?? item.output ?? "";
+  const isText = Array.isArray(result) && result.every((part) => isJsonObject(part) && "type" in part);
+  const content = isText ? textOf(result, number) : asText(result);
+  return { role: "tool", content, ...(id ? { toolCallId: asText(id) } : {}), ...(isError && { isError }) };
+}
+
+function textOf(content: Json, number: number): string {
+  const parts = Array.isArray(content) ? content.map((part) => (isJsonObject(part) ? part.text : part)) : null;
+  if (content !== null && !parts) return asText(content);
+  if (parts?.every((part) => typeof part === "string")) return parts.join("\n");
+  throw new BadValue(`Message ${number} must hold text and nothing else.`);
 }

@@ -3,10 +3,10 @@ import type { Json } from "../../../../platform/core/json.ts";
 import { parseExact } from "../../../../platform/core/long-integers.ts";
 import { checkCount, findList, objectRecords } from "./objects.ts";
 import { invalidAt, invalidFile } from "./problems.ts";
-import type { Records } from "./types.ts";
+import type { ReadOptions, Records } from "./types.ts";
 
-export function readJson(text: string): Records {
-  const { items, siblings } = findList(parseDocument(text));
+export function readJson(text: string, options: ReadOptions): Records {
+  const { items, siblings } = findList(parseDocument(text), options);
   checkCount(items.length);
   const numbered = items.map((value, index) => ({ row: index + 1, value }));
   return objectRecords("item", numbered, siblings);

@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from "../../../../platform/core/json.ts";
 import { LIMITS } from "../../../../platform/core/limits.ts";
 import { invalidAt, invalidFile, quoted, tooLarge, type Unit } from "./problems.ts";
-import type { FileRecord, Records } from "./types.ts";
+import type { FileRecord, ReadOptions, RecordList, Records } from "./types.ts";
 
 export const MAX_COLUMNS = 1000;
 
@@ -14,7 +14,9 @@ export function checkCount(records: number): void {
 }
 
 /** A document's records: the document itself, or the list that it holds under `name`. */
-export function findList(document: Json): { name?: string; items: Json[]; siblings: JsonObject } {
+export function findList(document: Json, options: ReadOptions): RecordList {
+  const known = options.findList?.(document);
+  if (known) return known;
   if (Array.isArray(document)) return { items: document, siblings: {} };
   const name = isJsonObject(document) ? LIST_NAMES.find((each) => each in document) : undefined;
   if (!isJsonObject(document) || !name) {

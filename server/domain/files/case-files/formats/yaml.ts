@@ -4,7 +4,7 @@ import { LIMITS } from "../../../../platform/core/limits.ts";
 import { exactNumber } from "../../../../platform/core/long-integers.ts";
 import { findList, objectRecords } from "./objects.ts";
 import { invalidAt, mebibytes, tooLarge } from "./problems.ts";
-import type { Records } from "./types.ts";
+import type { ReadOptions, Records } from "./types.ts";
 
 export interface YamlDocument {
   value: Json;
@@ -27,9 +27,9 @@ export function parseYaml(text: string): YamlDocument {
   return { value: toJson(contents, lineOf), contents, lineOf };
 }
 
-export function readYaml(text: string): Records {
+export function readYaml(text: string, options: ReadOptions): Records {
   const { value: document, contents, lineOf } = parseYaml(text);
-  const { name, items, siblings } = findList(document);
+  const { name, items, siblings } = findList(document, options);
   const list = name && isMap(contents) ? contents.get(name, true) : contents;
   const nodes = isSeq(list) ? list.items : [];
   const numbered = items.map((value, index) => {

@@ -1,16 +1,19 @@
 import { choiceKey, defaultChoice } from "../../../../../engine/judging/choice.ts";
 import type { MetricChoice } from "../../../../../engine/judging/types.ts";
 import { asText } from "../../../../../platform/core/json-path.ts";
+import { LIMITS } from "../../../../../platform/core/limits.ts";
 import type { TestCaseInput } from "../../../../catalog/content/input.ts";
 import { combined, metricsFor } from "./assertion-metrics.ts";
 import type { Assertion } from "./assertions.ts";
+import { listOr } from "./config.ts";
+import { type Criterion, criteriaOf, similarityFor } from "./judged.ts";
 
 /** Assertions whose value is a good answer, in the order in which they supply the expected output. */
-const REFERENCE_TYPES = ["equals", "factuality", "model-graded-factuality", "similar", "context-recall"];
-const FACT_TYPES = new Set(["factuality", "model-graded-factuality", "similar"]);
-const RUBRIC_TYPES = new Set(["llm-rubric", "grade", "g-eval", "model-graded-closedqa"]);
+const REFERENCE_TYPES = ["similar", "equals", "factuality", "model-graded-factuality", "context-recall"];
 
-type Checks = Pick<TestCaseInput, "expectedOutput" | "rubric" | "metrics" | "enabled">;
+type Checks = Pick<TestCaseInput, "expectedOutput" | "rubric" | "metrics" | "expectedToolCalls" | "enabled">;
+/** By `choiceKey`. */
+type Metrics = Map<string, MetricChoice>;
 
 /** Turns promptfoo's assertions into a case's metrics, rubric and expected output, on top of what it already has. */
 export function applyAssertions<A extends Assertion>(
@@ -19,71 +22,104 @@ export function applyAssertions<A extends Assertion>(
   note: (message: string) => void,
 ): Checks & { unused: A[] } {
   const expectedOutput = own.expectedOutput ?? referenceOf(assertions);
-  const metrics = new Map<string, MetricChoice>(
+  const metrics: Metrics = new Map(
     own.metrics?.map(({ name, label, threshold, options }) => [
       choiceKey({ name, label: label ?? null }),
       { name, label: label ?? null, threshold: threshold ?? null, options: options ?? {} },
     ]),
   );
-  const criteria = own.rubric ? [own.rubric] : [];
-  const facts: string[] = [];
+  const criteria: Criterion[] = [];
+  const checks: Checks = expectedOutput ? { expectedOutput } : {};
   const unused: A[] = [];
 
-  /** Null once the assertion is part of the case; otherwise why it is not. */
-  function adopt(assertion: A): string | null {
-    const { type, negated, value, threshold } = assertion;
-    if (value !== null && (RUBRIC_TYPES.has(type) || (FACT_TYPES.has(type) && !negated))) {
-      const text = Array.isArray(value) ? value.map(asText).join("\n") : asText(value);
-      if (FACT_TYPES.has(type)) facts.push(text);
-      else criteria.push(negated ? `The answer must not meet this criterion: ${text}` : text);
-      if (type === "similar")
-        note("similar is judged by GEval and not by embeddings, so its threshold does not apply.");
-      const asked = [metrics.get("GEval")?.threshold, RUBRIC_TYPES.has(type) && !negated ? threshold : null];
-      const given = asked.filter((each) => typeof each === "number");
-      metrics.set("GEval", { ...defaultChoice("GEval"), threshold: given.length > 0 ? Math.max(...given) : null });
-      return null;
+  /** Whether the assertion is now part of the case. */
+  function adopt(assertion: A): boolean {
+    const { type, negated, value } = assertion;
+    const similarity = similarityFor(assertion, expectedOutput);
+    if (similarity) {
+      note(
+        `similar asks the judge's server for embeddings by ${similarity.options.model}. Change that in Similarity's options.`,
+      );
+      return select([similarity], metrics);
     }
-    const choices = metricsFor(assertion, expectedOutput);
-    for (const choice of choices) {
-      const earlier = metrics.get(choice.name);
-      const selection = earlier ? combined(earlier, choice) : choice;
-      if (!selection) continue;
-      metrics.set(choice.name, selection);
-      if (type === "context-recall" && value !== null && asText(value) !== expectedOutput) {
-        unused.push(assertion);
-        note("ContextualRecall looks for the expected output in the context, not for context-recall's own text.");
-      }
-      return null;
+    const judged = criteriaOf(assertion, expectedOutput, note);
+    criteria.push(...judged);
+    if (judged.length > 0) return true;
+    if (type === "tool-call-f1" && value !== null && !negated && !checks.expectedToolCalls && !own.expectedToolCalls) {
+      checks.expectedToolCalls = listOr(value).map((name) => ({ name: asText(name) }));
+      note("tool-call-f1 becomes ToolCorrectness, which asks for exactly those calls, in that order.");
+      return select([{ ...defaultChoice("ToolCorrectness"), options: { mode: "exact" } }], metrics);
     }
-    return choices[0] ? `the case already uses ${choices[0].name} in another way` : "no metric makes that check";
+    if (type === "context-recall" && !negated && value !== null && asText(value) !== expectedOutput) {
+      unused.push(assertion);
+      note("ContextualRecall looks for the expected output in the context, not for context-recall's own text.");
+    }
+    return select(metricsFor(assertion, expectedOutput), metrics);
   }
 
   for (const assertion of assertions) {
-    const obstacle = assertion.obstacle ?? adopt(assertion);
-    if (!obstacle) continue;
+    if (assertion.wasOptional) note("Every assertion of an assert-set must pass, whatever the set's threshold.");
+    if (!assertion.obstacle && adopt(assertion)) continue;
     unused.push(assertion);
     const title = `${assertion.negated ? "not-" : ""}${assertion.type.slice(0, 40)}`;
+    const obstacle = assertion.obstacle ?? "no metric makes that check";
     note(`The assertion "${title}" is not checked: ${obstacle}. It is kept in metadata.notImported.`);
   }
 
-  // With no rubric, GEval already judges the answer against the expected output.
-  if (criteria.length > 0 || facts.some((fact) => fact !== expectedOutput)) {
-    criteria.push(...facts.map((fact) => `The answer agrees in its facts with: ${fact}`));
-  }
-  const rubric = criteria.length > 1 ? criteria.map((criterion) => `- ${criterion}`).join("\n") : criteria[0];
+  const rubric = grade(criteria, own.rubric ?? null, metrics);
   const isUnchecked = metrics.size === 0 && !rubric && !expectedOutput;
   if (isUnchecked) note("No assertion is left to check, so the case is disabled until you give it a metric.");
   return {
+    ...checks,
     metrics: [...metrics.values()],
-    ...(expectedOutput ? { expectedOutput } : {}),
-    ...(rubric ? { rubric } : {}),
-    ...(isUnchecked ? { enabled: false } : {}),
+    ...(rubric && { rubric }),
+    ...(isUnchecked && { enabled: false }),
     unused,
   };
+}
+
+/** Joins the first choice that can be joined with what the case has, or else adds the best under a label. */
+function select(choices: MetricChoice[], metrics: Metrics): boolean {
+  for (const choice of choices) {
+    const earlier = metrics.get(choice.name);
+    const selection = earlier ? combined(earlier, choice) : choice;
+    if (!selection) continue;
+    metrics.set(choice.name, selection);
+    return true;
+  }
+  if (choices[0]) addLabelled(choices[0], "assertion", metrics);
+  return choices.length > 0;
+}
+
+/** A lone criterion becomes the case's rubric, which is returned. Several get a GEval each, with its own threshold. */
+function grade(criteria: Criterion[], own: string | null, metrics: Metrics): string | null {
+  const [first] = criteria;
+  if (first && criteria.length === 1 && !own) {
+    metrics.set("GEval", { ...defaultChoice("GEval"), threshold: first.threshold });
+    return first.rubric;
+  }
+  if (own && !metrics.has("GEval")) metrics.set("GEval", defaultChoice("GEval"));
+  for (const { rubric, threshold, label } of criteria) {
+    const choice = { ...defaultChoice("GEval"), threshold, label };
+    if (rubric === null) metrics.set("GEval", metrics.get("GEval") ?? defaultChoice("GEval"));
+    else addLabelled({ ...choice, options: { rubric } }, "rubric", metrics);
+  }
+  return own;
+}
+
+function addLabelled(choice: MetricChoice, noun: string, metrics: Metrics): void {
+  const wanted = choice.label?.trim().slice(0, LIMITS.labelLength - 5);
+  for (let number = 1; ; number++) {
+    const labelled = { ...choice, label: wanted && number === 1 ? wanted : `${wanted || noun} ${number}` };
+    if (metrics.has(choiceKey(labelled))) continue;
+    metrics.set(choiceKey(labelled), labelled);
+    return;
+  }
 }
 
 function referenceOf(assertions: Assertion[]): string | null {
   const usable = assertions.filter(({ obstacle, negated, value }) => !obstacle && !negated && value !== null);
   const [reference] = REFERENCE_TYPES.flatMap((wanted) => usable.filter(({ type }) => type === wanted));
-  return reference ? asText(reference.value) : null;
+  if (!reference) return null;
+  return asText(reference.type === "similar" ? (listOr(reference.value)[0] ?? "") : reference.value);
 }

@@ -11,7 +11,9 @@ const JUDGED = new Map([
   ["context-relevance", "ContextualRelevancy"],
 ]);
 
-/** The metrics that can each make an assertion's check, best first. A case selects a metric only once. */
+const VALID_CALLS = /^is-valid-(openai-)?(function|tools)-call$/;
+
+/** The metrics that can each make an assertion's check, best first. */
 export function metricsFor(assertion: Assertion, expectedOutput: string | null): MetricChoice[] {
   const { type, negated, value, threshold } = assertion;
   const metric = (name: string, options: JsonObject = {}): MetricChoice => ({
@@ -50,6 +52,7 @@ export function metricsFor(assertion: Assertion, expectedOutput: string | null):
     if (schema === null) return [metric("JsonSchema")];
     return isJsonObject(schema) ? [metric("JsonSchema", { schema })] : [];
   }
+  if (VALID_CALLS.test(type)) return [metric("ToolArguments", { requireCall: true })];
   if (type === "latency" && threshold !== null) return [metric("Latency", { maxMs: threshold })];
   if (type === "cost" && threshold !== null) return [metric("Cost", { max: threshold })];
   const judged = JUDGED.get(type);

@@ -1,13 +1,14 @@
-import { LIMITS } from "../../../platform/core/limits.ts";
+import { LIMITS } from "../../../../platform/core/limits.ts";
+import { readDelimited } from "./delimited.ts";
 import { FILE_FORMATS, type FileFormat, formatOf } from "./file-formats.ts";
-import { readDelimited } from "./formats/delimited.ts";
-import { readJson, readJsonLines } from "./formats/json.ts";
-import { invalidFile, mebibytes, tooLarge } from "./formats/problems.ts";
-import type { ReadOptions, Records } from "./formats/types.ts";
-import { readWorkbook } from "./formats/workbook.ts";
-import { readYaml } from "./formats/yaml.ts";
+import { readJson, readJsonLines } from "./json.ts";
+import { invalidFile, mebibytes, tooLarge } from "./problems.ts";
+import { textOf } from "./text.ts";
+import type { ReadOptions, Records } from "./types.ts";
+import { readWorkbook } from "./workbook.ts";
+import { readYaml } from "./yaml.ts";
 
-export type { FileRecord, ReadOptions, Records } from "./formats/types.ts";
+export type { FileRecord, ReadOptions, Records } from "./types.ts";
 
 /** Reads a file into at least one record, or throws a `Refusal` that says where the file is at fault. */
 export function readRecords(bytes: Uint8Array, filename: string, options: ReadOptions = {}): Records {
@@ -29,17 +30,3 @@ const TEXT_READERS: Record<Exclude<FileFormat, "xlsx">, (text: string, options: 
   jsonl: readJsonLines,
   yaml: readYaml,
 };
-
-function textOf(bytes: Uint8Array): string {
-  let text: string;
-  try {
-    text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw invalidFile('The file is not UTF-8 text. Save it as UTF-8 (in Excel: "CSV UTF-8", or xlsx) and try again.');
-  }
-  if (!text.trim()) throw invalidFile("The file is empty.");
-  if (text.startsWith("version https://git-lfs")) {
-    throw invalidFile("The file is a Git LFS pointer, not the data. Run `git lfs pull` and try again.");
-  }
-  return text.replace(/\r\n?/g, "\n");
-}

@@ -1,0 +1,21 @@
+import type { Json } from "../../../../platform/core/json.ts";
+import type { RecordList, Records } from "../formats/types.ts";
+import { adkRecords, casesInEvalSet, isAdk } from "./adk.ts";
+import { hasSeveralOutputs, isLangfuse, langfuseRecords, langsmithRecords } from "./datasets.ts";
+import { testsInConfig } from "./promptfoo/config.ts";
+import { isPromptfoo, promptfooRecords, type Surroundings } from "./promptfoo/records.ts";
+import { isPromptfooTable, promptfooRows } from "./promptfoo/table.ts";
+
+/** Finds the records of a JSON or YAML document that keeps them where only its own tool would. */
+export function findToolsList(document: Json): RecordList | undefined {
+  return testsInConfig(document) ?? casesInEvalSet(document);
+}
+
+/** Rewrites another tool's records so that their columns can be mapped to a case's fields. Any others come back as they are. */
+export function translated(file: Records, around: Surroundings): Records {
+  if (isPromptfoo(file)) return promptfooRecords(file, around);
+  if (isPromptfooTable(file)) return promptfooRows(file, around);
+  if (isAdk(file)) return adkRecords(file);
+  if (isLangfuse(file)) return langfuseRecords(file);
+  return hasSeveralOutputs(file) ? langsmithRecords(file) : file;
+}
