@@ -10,6 +10,7 @@ import { ModelField, TargetField } from "../forms/pickers.tsx";
 import type { StartExperimentInput, VariantInput } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { VersionField } from "../runs/start-run.tsx";
+import { MaxCostField } from "../spend/max-cost-field.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { Page } from "../ui/page.tsx";
 import { useSearch } from "../ui/use-search.ts";
@@ -95,6 +96,7 @@ function ExperimentForm({ owners }: { owners: Owner[] }): ReactNode {
           <NumberField path="trials" label="Trials" allowDecimal={false} description="How often to run each case." />
           <TagsField path="tags" label="Only cases tagged" />
         </FieldRow>
+        <MaxCostField of="all the variants together" />
       </Form>
     </Box>
   );

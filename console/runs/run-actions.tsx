@@ -9,6 +9,7 @@ import { ModelField } from "../forms/pickers.tsx";
 import type { MetricChoiceInput, RunQuery } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { MetricsField } from "../metrics/metrics-field.tsx";
+import { MaxCostField } from "../spend/max-cost-field.tsx";
 import { ActionButton, ask, MoreMenu } from "../ui/actions.tsx";
 import { count } from "../ui/format.ts";
 import { LinkButton } from "../ui/links.tsx";
@@ -40,6 +41,7 @@ export function RunActions({ id, name, status, trigger, counts, suite, target }:
             label="Metrics"
             description="They take the place of each case's. Choose none to keep those."
           />
+          <MaxCostField of="the new run" placeholder="This run's, if it has one" />
           <SwitchField path="cache" label="Reuse the judge's verdicts on identical questions" />
         </>
       ),

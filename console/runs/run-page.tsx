@@ -5,6 +5,7 @@ import { useData } from "../api/use-data.ts";
 import type { RunQuery } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { ResultDrawer } from "../results/result-drawer.tsx";
+import { Stopped } from "../spend/stopped.tsx";
 import { duration, words } from "../ui/format.ts";
 import { TextLink } from "../ui/links.tsx";
 import { Loaded } from "../ui/loaded.tsx";
@@ -24,7 +25,7 @@ import { WAITING_BECAUSE } from "./waiting.ts";
 const Run = graphql(`
   query Run($id: ID!) {
     run(id: $id) {
-      ...RunRow trials passThreshold isolation waitingReason finishedAt
+      ...RunRow trials maxCost stoppedBy passThreshold isolation waitingReason finishedAt
       awaitedAgents { name revision } suite { id name } sourceRun { id } summary { ...Summary } warnings { ...Warned }
     }
   }
@@ -59,6 +60,7 @@ export function RunPage(): ReactNode {
             </Alert>
           )}
           <VerdictNote {...run} />
+          <Stopped {...run} />
           <Warnings warnings={run.warnings} />
           <Stack gap="xs">
             {run.status === "RUNNING" && <RunBar counts={run.counts} />}

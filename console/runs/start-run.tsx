@@ -5,6 +5,7 @@ import type { Owner } from "../cases/owner.ts";
 import { NumberField, SelectField, SwitchField, TagsField } from "../forms/fields.tsx";
 import type { StartRunInput } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
+import { MaxCostField } from "../spend/max-cost-field.tsx";
 import { ask } from "../ui/actions.tsx";
 import { versionName } from "../ui/format.ts";
 
@@ -30,6 +31,7 @@ export function askToRun(owner: Owner, targetId: string, onStarted: (path: strin
           description="How many times to run each case. Several show which are flaky."
         />
         <TagsField path="tags" label="Only cases tagged" />
+        <MaxCostField of="the run" placeholder={"suiteId" in owner ? "The suite's, if it has one" : undefined} />
         <SwitchField path="cache" label="Reuse the judge's verdicts on identical questions" />
       </>
     ),

@@ -51,9 +51,19 @@ export function ModelFields({ model }: { model?: Model }): ReactNode {
           label="Concurrency"
           placeholder="8"
           allowDecimal={false}
-          description="Calls at once."
+          description="Calls at once, for each worker."
         />
       </FieldRow>
+      <NumberField
+        path="monthlyBudget"
+        label="Monthly budget"
+        description="Webhooks are warned at 80%, and calls stop at 100%. It needs the prices."
+      />
+      <Disclosure label="Limits for all workers together">
+        <NumberField path="maxInFlight" label="Calls at once" allowDecimal={false} />
+        <NumberField path="requestsPerMinute" label="Requests a minute" allowDecimal={false} />
+        <NumberField path="tokensPerMinute" label="Tokens a minute" allowDecimal={false} />
+      </Disclosure>
       <Disclosure label="Parameters, query and headers">
         <JsonField path="parameters" label="Parameters" placeholder='{"temperature": 0}' />
         <JsonField path="query" label="Query" placeholder='{"api-version": "2024-10-21"}' />

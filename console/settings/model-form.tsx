@@ -11,6 +11,7 @@ graphql(`
   fragment ModelSettings on Model {
     id name baseUrl api model hasApiKey headerNames entraClientId query parameters
     inputPrice outputPrice cachedInputPrice concurrency editToken
+    monthlyBudget maxInFlight requestsPerMinute tokensPerMinute
   }
 `);
 const CreateModel = graphql(`

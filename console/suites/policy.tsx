@@ -10,17 +10,20 @@ import { ModelField, TargetField } from "../forms/pickers.tsx";
 import type { CreateSuiteInput, RubricType, UpdateSuiteInput } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { MetricsField } from "../metrics/metrics-field.tsx";
+import { MaxCostField } from "../spend/max-cost-field.tsx";
 import { notify } from "../ui/actions.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { Page } from "../ui/page.tsx";
 import { usePathId, useSearch } from "../ui/use-search.ts";
+import { ScheduleFields } from "./schedule-fields.tsx";
 import { RUBRIC_TYPES } from "./suite-table.tsx";
 
 const Policy = graphql(`
   query Policy($id: ID!) {
     suite(id: $id) {
       editToken name slug description targetId rubricType judgeModelId passThreshold trials metrics { ...Choice }
-      scheduleEnabled scheduleIntervalMinutes canaryEnabled canaryMaxRegression canaryFailOn
+      maxCost scheduleEnabled scheduleIntervalMinutes scheduleCron scheduleTimeZone
+      canaryEnabled canaryMaxRegression canaryFailOn
     }
   }
 `);
@@ -43,6 +46,7 @@ export function NewSuitePage(): ReactNode {
     targetId: useSearch().get("target"),
     rubricType: "COMPOSITE",
     metrics: [],
+    scheduleTimeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
   });
   const create = async (input: CreateSuiteInput) =>
     navigate(`/suites/${(await mutate(CreateSuite, { input })).createSuite.id}/cases`);
@@ -114,22 +118,11 @@ function PolicyFields(): ReactNode {
           description="How many times a run tries each case."
         />
       </FieldRow>
+      <MaxCostField of="each run, be it scheduled or a canary" />
       <SelectField path="rubricType" label="Rubric type" options={rubricTypes} description={GRADED_BY[rubricType]} />
       <MetricsField path="metrics" label="Metrics for every case" />
       <Divider />
-      <FieldRow>
-        <SwitchField
-          path="scheduleEnabled"
-          label="Run on a schedule"
-          description="It never overlaps its own unfinished run."
-        />
-        <NumberField
-          path="scheduleIntervalMinutes"
-          label="Minutes between runs"
-          placeholder="1440"
-          allowDecimal={false}
-        />
-      </FieldRow>
+      <ScheduleFields />
       <FieldRow>
         <SwitchField
           path="canaryEnabled"

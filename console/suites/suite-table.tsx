@@ -11,6 +11,7 @@ import { Time } from "../ui/time.tsx";
 graphql(`
   fragment SuiteRow on Suite {
     id name description status passThreshold scheduleEnabled scheduleIntervalMinutes canaryEnabled
+    scheduleCron scheduleTimeZone
     target { id name }
     evidence { standing run { createdAt counts { passed total } } }
   }
@@ -33,8 +34,10 @@ export function SuiteStatus(suite: Suite): ReactNode {
   return <Status status={suiteStatus(suite)} />;
 }
 
-export function describeSchedule({ scheduleEnabled, scheduleIntervalMinutes: minutes }: Suite): string {
+export function describeSchedule(suite: Suite): string {
+  const { scheduleEnabled, scheduleIntervalMinutes: minutes, scheduleCron, scheduleTimeZone } = suite;
   if (!scheduleEnabled) return "Off";
+  if (scheduleCron) return `${scheduleCron} (${scheduleTimeZone})`;
   const [amount, unit] =
     minutes % 1440 === 0 ? [minutes / 1440, "day"] : minutes % 60 === 0 ? [minutes / 60, "hour"] : [minutes, "minute"];
   return `Every ${amount === 1 ? unit : count(amount, unit)}`;

@@ -42,7 +42,14 @@ const DeleteWebhook = graphql(`mutation DeleteWebhook($id: ID!) { deleteWebhook(
 
 type Webhook = WebhooksQuery["webhooks"]["nodes"][number];
 
-const EVENTS: WebhookEvent[] = ["RUN_FAILED", "RUN_FINISHED", "CANARY_DECIDED", "MONITOR_FELL"];
+const EVENTS: WebhookEvent[] = [
+  "RUN_FAILED",
+  "RUN_FINISHED",
+  "CANARY_DECIDED",
+  "MONITOR_FELL",
+  "BUDGET_WARNING",
+  "BUDGET_EXCEEDED",
+];
 const TRIGGERS: RunTrigger[] = ["MANUAL", "SCHEDULE", "CANARY", "FILE", "RETRY", "RESCORE"];
 
 export function WebhooksTab(): ReactNode {
@@ -59,7 +66,7 @@ export function WebhooksTab(): ReactNode {
         name: "",
         url: "",
         enabled: true,
-        events: ["RUN_FAILED", "CANARY_DECIDED"],
+        events: ["RUN_FAILED", "CANARY_DECIDED", "BUDGET_WARNING", "BUDGET_EXCEEDED"],
         triggers: [],
         suiteIds: [],
       },

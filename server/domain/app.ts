@@ -2,7 +2,7 @@ import type pg from "pg";
 import type { Logger } from "pino";
 import type { MetricRegistry } from "../engine/judging/types.ts";
 import { loadMetrics } from "../engine/metrics/registry.ts";
-import { type ChatClient, createChatClient } from "../engine/providers/client.ts";
+import { createChatClient } from "../engine/providers/client.ts";
 import type { RetrySchedule } from "../engine/providers/retries.ts";
 import { keptSecret } from "../platform/core/data-dir.ts";
 import { messageOf, SetupError } from "../platform/core/errors.ts";
@@ -16,6 +16,7 @@ import { type Events, listen } from "../platform/db/events.ts";
 import { migrate } from "../platform/db/migrate.ts";
 import { createPool } from "../platform/db/pool.ts";
 import { createOutbound, type Outbound } from "../platform/outbound/outbound.ts";
+import { type Ledger, type MeteredChat, openLedger } from "./ledger/ledger.ts";
 
 /** What one process holds open, and every concept works with. */
 export interface App extends Running {
@@ -30,7 +31,8 @@ export interface App extends Running {
   vault: Vault;
   metrics: MetricRegistry;
   outbound: Outbound;
-  chat: ChatClient;
+  chat: MeteredChat;
+  ledger: Ledger;
   telemetry: Telemetry;
 }
 
@@ -69,9 +71,13 @@ export function openApp(settings: Settings, log: Logger, options: AppOptions = {
     const outbound = createOutbound({ allowPrivate: settings.allowPrivateUrls });
     atStop(() => outbound.close());
     const telemetry = createTelemetry();
-    const chat = createChatClient({ outbound, observe: telemetry.observeModelCall, retries: options.retries });
     const now = options.now ?? (() => new Date());
+    const ledger = openLedger({ databaseUrl, events, log, now });
+    atStop(ledger.stop);
+    const chat = ledger.metered(
+      createChatClient({ outbound, observe: telemetry.observeModelCall, retries: options.retries }),
+    );
     const prisma = createPrisma(pool);
-    return { settings, log, now, databaseUrl, pool, prisma, events, vault, metrics, outbound, chat, telemetry };
+    return { settings, log, now, databaseUrl, pool, prisma, events, vault, metrics, outbound, chat, ledger, telemetry };
   });
 }

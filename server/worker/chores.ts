@@ -3,6 +3,7 @@ import type { App } from "../domain/app.ts";
 import { queueDueSuites, runDueSuite } from "../domain/lifecycle/runs/schedule.ts";
 import { decideCanaries } from "../domain/lifecycle/versions/decide-canaries.ts";
 import { sweepBlobs } from "../domain/results/blobs/sweep.ts";
+import { announceBudgets } from "../domain/spend/budgets.ts";
 import { deleteOldTraces } from "../domain/traces/retention.ts";
 import { deliver } from "../domain/webhooks/deliver.ts";
 import { repeat } from "../platform/core/repeat.ts";
@@ -14,6 +15,7 @@ import { applyRetention } from "./retention.ts";
 type Chores = { [Task in Exclude<keyof Jobs, "drain_lane">]: (payload: Jobs[Task]) => Promise<void> };
 
 const SCHEDULE_TICK_MS = 1000;
+const BUDGET_TICK_MS = 2000;
 const RETENTION_TICK_MS = 3_600_000;
 
 /** The short jobs. They have a pool of their own, so that they never wait behind lanes. */
@@ -33,6 +35,15 @@ export function startScheduler(app: App): Running {
     SCHEDULE_TICK_MS,
     () => queueDueSuites(app),
     (err) => app.log[isOutage(err) ? "debug" : "error"]({ err }, "Could not look for due suites"),
+  );
+}
+
+/** Keeps telling webhooks of budgets that run low. Any number of workers may: one does. */
+export function startBudgetWatch(app: App): Running {
+  return repeat(
+    BUDGET_TICK_MS,
+    () => announceBudgets(app),
+    (err) => app.log[isOutage(err) ? "debug" : "warn"]({ err }, "Could not look at the models' budgets"),
   );
 }
 

@@ -4,7 +4,7 @@ import { createPool } from "../platform/db/pool.ts";
 import type { Jobs } from "../platform/db/queue.ts";
 import { createCaseRunner } from "./case-runs/case-runner.ts";
 import { returnStrayClaims } from "./case-runs/stray-claims.ts";
-import { choreTasks, startRetention, startScheduler } from "./chores.ts";
+import { choreTasks, startBudgetWatch, startRetention, startScheduler } from "./chores.ts";
 import { startJobPool } from "./job-pool.ts";
 import { createLanes } from "./lanes/lanes.ts";
 import { announcePresence } from "./presence.ts";
@@ -29,7 +29,7 @@ export async function startWorker(shared: App): Promise<Running> {
     }),
     startJobPool(app, presence, { tasks: choreTasks(app), concurrency: CHORES_AT_ONCE }),
   ];
-  const timers = [startScheduler(app), startRetention(app)];
+  const timers = [startScheduler(app), startBudgetWatch(app), startRetention(app)];
   app.log.info({ workerId: presence.workerId, concurrency: app.settings.concurrency }, "Worker started");
 
   return {

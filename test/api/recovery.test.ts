@@ -160,7 +160,7 @@ it.each([
   const model = await addModel(api, () => modelError(status, "Not now."));
   const targetId = await create(api, "Agent", { name: "Patient", modelId: model.id });
   await addCases(api, { targetId });
-  await realWorker({ ...app, chat: createChatClient({ outbound: app.outbound }) });
+  await realWorker({ ...app, chat: app.ledger.metered(createChatClient({ outbound: app.outbound })) });
   const id = await startRun(api, { targetId });
   await expect.poll(async () => (await readRun(api, id)).waitingReason).toBe(reason);
   model.script(() => "OK");

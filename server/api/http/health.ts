@@ -5,6 +5,7 @@ import { queueState } from "../../domain/results/runs/waiting.ts";
 import { DEFAULT_WORKSPACE_ID } from "../../domain/workspaces/workspaces.ts";
 import { Refusal } from "../../platform/core/errors.ts";
 import type { Admit } from "../access/admission.ts";
+import { spendMetrics } from "./spend-metrics.ts";
 
 /** The routes for whoever operates the process. A worker serves them too, when it is given a port. */
 export function healthRoutes(app: App, admit: Admit): Hono {
@@ -13,6 +14,7 @@ export function healthRoutes(app: App, admit: Admit): Hono {
   const depth = gauge("proofrun_queue_depth", "Case runs that are queued or running, over all processes.");
   const age = gauge("proofrun_queue_age_seconds", "How long ago the oldest unfinished run was accepted.");
   const workers = gauge("proofrun_workers", "Workers that are alive.");
+  const readSpend = spendMetrics(app);
   collectDefaultMetrics({ register: registry });
 
   return new Hono()
@@ -30,6 +32,7 @@ export function healthRoutes(app: App, admit: Admit): Hono {
       depth.set(queue.depth);
       age.set(queue.ageS);
       workers.set(queue.workers);
+      await readSpend();
       return c.body(await registry.metrics(), 200, { "content-type": registry.contentType });
     });
 }

@@ -11,6 +11,7 @@ export interface EvalFlags {
   tag?: string[];
   trials?: number;
   limit?: number;
+  maxCost?: number;
   dryRun?: boolean;
   cache: boolean;
   publish?: boolean;
@@ -36,6 +37,7 @@ export function evalCommand(): Command {
     .option("--tag <tag>", "only run cases with this tag; repeat for more", repeated)
     .option("--trials <count>", "how many times to run each case, in place of the file's number", count)
     .option("--limit <count>", "only run a sample of this many cases, the same one each time", count)
+    .option("--max-cost <amount>", "stop starting calls at this cost, and exit with 2; the models need prices", amount)
     .option("--dry-run", "check the file and count the calls, without making any")
     .option("--no-cache", "ask the judge again, even where it has judged the same answer before")
     .option("--publish", "also make the file the shared suite, with its target and cases")
@@ -76,6 +78,13 @@ function baseline(text: string, earlier?: string | Labels): string | Labels {
 
 function count(text: string): number {
   if (!/^[1-9]\d{0,5}$/.test(text)) throw new InvalidArgumentError("It must be a whole number, 1 or more.");
+  return Number(text);
+}
+
+function amount(text: string): number {
+  if (!/^\d*\.?\d+$/.test(text) || Number(text) === 0) {
+    throw new InvalidArgumentError("It must be a number above 0, in the currency of the models' prices, such as 2.50.");
+  }
   return Number(text);
 }
 

@@ -44,8 +44,8 @@ export async function startSuite(
 }
 
 export function fileRunInput({ file }: LoadedSuite, flags: EvalFlags): RunSuiteFileInput {
-  const { label: labels, tag: tags, revision, trials, limit, cache, publish } = flags;
-  return { file, labels, tags, revision, trials, limit, cache, publish };
+  const { label: labels, tag: tags, revision, trials, limit, maxCost, cache, publish } = flags;
+  return { file, labels, tags, revision, trials, limit, maxCost, cache, publish };
 }
 
 /** Places what the server refused at its option, or at its line in the file. */
@@ -53,6 +53,7 @@ export function explained(suite: LoadedSuite, error: unknown): unknown {
   const issues = error instanceof ApiError ? error.issues : [];
   const [first] = issues;
   if (!first) return error;
+  if (first.field === "maxCost" && !Object(suite.file).maxCost) return new SetupError(`--max-cost: ${first.message}`);
   const flag = first.field === "trials" ? "--trials" : FLAG_OF_FIELD.get(first.field.replace(/\..*/s, ""));
   return flag ? new SetupError(`${flag}: ${first.message}`) : suite.explain(issues);
 }

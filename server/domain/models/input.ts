@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { concurrency, headers, httpUrl, jsonObject, name, withDefault } from "../../platform/core/input.ts";
 import { APIS } from "../../platform/core/model-apis.ts";
+import { amountInput } from "./prices.ts";
 
 /** Body fields that Proofrun sets itself, or whose replies it could not read. */
 const RESERVED_PARAMETERS = ["model", "messages", "tools", "stream", "n"];
@@ -8,6 +9,8 @@ const RESERVED_PARAMETERS = ["model", "messages", "tools", "stream", "n"];
 export const DEFAULT_CONCURRENCY = 8;
 
 const price = withDefault(z.number().min(0).max(1e9).nullable(), null);
+
+const sharedLimit = withDefault(z.int().min(1).max(1e9).nullable(), null);
 
 const baseUrl = httpUrl.refine((url) => !/[?#]/.test(url), "Must not have a query. Put its parameters in `query`.");
 
@@ -45,6 +48,10 @@ export const modelInput = z.strictObject({
   outputPrice: price,
   cachedInputPrice: price,
   concurrency: withDefault(concurrency, DEFAULT_CONCURRENCY),
+  monthlyBudget: amountInput,
+  maxInFlight: sharedLimit,
+  requestsPerMinute: sharedLimit,
+  tokensPerMinute: sharedLimit,
 });
 
 export type ModelFields = z.output<typeof modelInput>;

@@ -12,7 +12,8 @@ export async function testModel(caller: Caller, id: string): Promise<ModelTest> 
   requireScope(caller, "model:write");
   const { metrics, chat, vault, settings } = caller.app;
   const model = pinModel(await findModel(caller, id));
-  const session = { credentialsOf: () => openCredentials(vault, model.secrets), retries: NO_RETRIES };
+  const payer = { workspaceId: caller.workspaceId, purpose: "CONNECTION_TEST" } as const;
+  const session = { payer, credentialsOf: () => openCredentials(vault, model.secrets), retries: NO_RETRIES };
   const seconds = settings.judgingTimeoutS;
   const limit = new TimeLimit({ seconds, message: `The model gave no verdict within ${seconds} s.` });
   try {

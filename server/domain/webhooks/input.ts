@@ -2,7 +2,14 @@ import { z } from "zod";
 import { httpUrl, id, list, name, withDefault } from "../../platform/core/input.ts";
 import { RunTrigger } from "../../platform/db/generated/prisma/enums.ts";
 
-const event = z.enum(["RUN_FINISHED", "RUN_FAILED", "CANARY_DECIDED", "MONITOR_FELL"]);
+const event = z.enum([
+  "RUN_FINISHED",
+  "RUN_FAILED",
+  "CANARY_DECIDED",
+  "BUDGET_WARNING",
+  "BUDGET_EXCEEDED",
+  "MONITOR_FELL",
+]);
 
 export const webhookInput = z.strictObject({
   name,

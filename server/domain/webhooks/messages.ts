@@ -1,6 +1,7 @@
 import { percent } from "../../engine/statistics/estimate.ts";
 import type { Canary, Candidate, Run, Target, Version, WebhookEvent } from "../../platform/db/client.ts";
 import type { App } from "../app.ts";
+import { stopReason } from "../results/runs/max-cost.ts";
 import { planOf } from "../results/runs/plan.ts";
 import { storedSummary } from "../results/runs/summary.ts";
 
@@ -19,6 +20,8 @@ const TYPES: Record<WebhookEvent, string> = {
   RUN_FAILED: "run.failed",
   CANARY_DECIDED: "canary.decided",
   MONITOR_FELL: "monitor.fell",
+  BUDGET_WARNING: "budget.warning",
+  BUDGET_EXCEEDED: "budget.exceeded",
   TEST: "webhook.test",
 };
 
@@ -44,12 +47,13 @@ export function runMessage(run: Run): Message {
   ];
   const subject = name === target.name ? `"${name}"` : `"${name}" on "${target.name}"`;
   return {
-    summary: `Run ${status}: ${subject}. ${facts.filter(Boolean).join(", ")}.`,
+    summary: `Run ${status}: ${subject}. ${facts.filter(Boolean).join(", ")}.${run.stoppedBy ? ` ${stopReason(run.stoppedBy)}` : ""}`,
     path: `/runs/${id}`,
     data: {
       id,
       name,
       status,
+      stopped_by: run.stoppedBy,
       trigger: run.trigger.toLowerCase(),
       labels,
       author: run.author,

@@ -39,7 +39,11 @@ export function notifyOfCanary(caller: Caller, canary: Canary): Promise<void> {
 }
 
 /** Costs one query when nobody listens. */
-async function notify(app: App, db: Db, { workspaceId, events, suiteId, trigger, message }: Occasion): Promise<void> {
+export async function notify(
+  app: App,
+  db: Db,
+  { workspaceId, events, suiteId, trigger, message }: Occasion,
+): Promise<void> {
   // The lock keeps a webhook from being deleted before its delivery is stored, which would fail the transaction.
   const listeners = await db.$queryRaw<{ webhookId: string; event: WebhookEvent }[]>`
     select id as "webhookId", event from webhooks, unnest(${events}::text[]) as event

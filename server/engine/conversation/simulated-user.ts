@@ -1,4 +1,4 @@
-import { Fault, type FaultInfo } from "../../platform/core/fault.ts";
+import { Fault, type FaultInfo, isSpendFault } from "../../platform/core/fault.ts";
 import type { TimeLimit } from "../../platform/core/time-limit.ts";
 import { NO_USAGE, type Usage } from "../../platform/core/usage.ts";
 import type { UserMove } from "../generation/conversation.ts";
@@ -27,7 +27,7 @@ const RULES = `You are playing a person who is chatting with a company's assista
 const OPENING = "(The chat is open. Write your first message.)";
 const ENDING_MARK = /[*`]*#{2,4} ?(STOP|GIVE[_ ]UP) ?#{2,4}[*`]*/gi;
 
-/** Asks the user's model for its next move. Whatever goes wrong with that is a fault of the user's own. */
+/** Asks the user's model for its next move. Whatever goes wrong, bar a lack of money, is a fault of the user's own. */
 export async function askSimulatedUser(
   user: SimulatedUser,
   said: Message[],
@@ -40,7 +40,9 @@ export async function askSimulatedUser(
     return { move: moveIn(reply), usage, fault: null };
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
-    return { move: null, usage, fault: userFault(`Its model is "${model.name}". ${error.message}`) };
+    const { code, message } = error;
+    if (isSpendFault(code)) return { move: null, usage, fault: { code, message } };
+    return { move: null, usage, fault: userFault(`Its model is "${model.name}". ${message}`) };
   }
 }
 

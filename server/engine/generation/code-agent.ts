@@ -33,6 +33,7 @@ export async function askCodeAgent(
   const { context, speaker, place, statusIsResult } = frame;
   const { limit, caseRunId: threadId, unscoredStatus } = context;
   const isPart = place.length > 0;
+  await context.agentMeter?.admit(limit);
   // After a crash the target itself is asked the same, and joins its call. A leader may ask a member in other words.
   if (isPart && !agent.code.safeToRepeat) await limit.waiting(context.beforeUnrepeatableCall());
 
@@ -48,6 +49,7 @@ export async function askCodeAgent(
     offeredTools: seen.tools?.map(({ name }) => name) ?? null,
     logs: log ? [{ speaker, text: log }] : [],
   });
+  await context.agentMeter?.report({ name: speaker, usage: seen.usage, isGuarded: agent.code.guard }, limit);
   if (unseen) {
     const message = `"${speaker}" answered without a model call that the guard saw, so its tool calls are unknown. If it used a model, its tools may have run: let every client take its address from the environment.`;
     warn(frame, "NO_MODEL_CALL_SEEN", message);

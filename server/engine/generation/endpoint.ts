@@ -20,6 +20,7 @@ export async function askEndpoint(send: Send, endpoint: Endpoint, prompt: Prompt
   const credentials = context.credentialsOf(endpoint.id);
   const url = shownUrl(endpoint.url);
   const quoted = (text: string) => excerpt(text, credentials) || "no body";
+  await context.agentMeter?.admit(context.limit);
   trail.traceId = traceIdOf(context.caseRunId);
   trail.toolCalls = null;
   // What the other side spends on its models is unknown until its reply says.
@@ -37,7 +38,10 @@ export async function askEndpoint(send: Send, endpoint: Endpoint, prompt: Prompt
 
   const reported = readReply(reply, endpoint);
   const usage = usageIn(reply.stream?.events ?? [{ json: reported.documents[0] }], endpoint.usagePath);
-  if (usage) trail.usage = addUsage(spent, usage);
+  if (usage) {
+    trail.usage = addUsage(spent, usage);
+    await context.agentMeter?.report({ name: frame.speaker, usage, isGuarded: false }, context.limit);
+  }
   // An error need not have the shape of an answer, and it may echo the credentials that it refuses.
   const said = succeeded ? (reported.output ?? "") : scrub(reported.output || text, credentials);
   const { answer, reasoning } =

@@ -172,11 +172,19 @@ export interface Answer {
 }
 
 /** What `generate` needs from the outside, for one case run. */
+/** Watches agents in code and behind URLs, which spend with keys of their own. Either step may reject with a `Fault`. */
+export interface AgentMeter {
+  /** Before the agent is called. */
+  admit(limit: TimeLimit): Promise<void>;
+  report(spent: { name: string; usage: Usage; isGuarded: boolean }, limit: TimeLimit): Promise<void>;
+}
+
 export interface GenerationContext {
   /** The source of the `Idempotency-Key`, thread id and trace id, all stable across attempts. */
   caseRunId: string;
   limit: TimeLimit;
   chat: Chat;
+  agentMeter?: AgentMeter;
   credentialsOf(endpointId: string): Credentials;
   /** Whether the case expects a status, which makes a 4xx or 5xx a result instead of a fault. */
   expectsStatus: boolean;

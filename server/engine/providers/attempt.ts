@@ -9,10 +9,13 @@ import { scrub } from "../../platform/outbound/secrets.ts";
 import { isFresh, requestEntraToken } from "./entra.ts";
 import { type Failure, failureOfConnection, failureOfReply } from "./failure.ts";
 import type { WireFormat } from "./formats/types.ts";
+import { type Charge, chargeFor, expectedTokens, type Meter, NO_CHARGE } from "./meter.ts";
 import type { ModelServer } from "./server.ts";
 import type { ModelSettings } from "./types.ts";
 
-export type Outcome<T> = { value: T; usage: Usage; failure?: undefined } | { failure: Failure; usage?: Usage };
+/** `written` is the model's own text, to estimate its tokens by should the server not count them. */
+export type Outcome<T> =
+  { value: T; usage: Usage; written?: string; failure?: undefined } | { failure: Failure; usage?: Usage };
 
 /** One HTTP request to a model. */
 export interface ModelRequest<T> {
@@ -36,6 +39,7 @@ export type ObserveAttempt = (attempt: {
 export interface AttemptContext {
   outbound: Outbound;
   observe?: ObserveAttempt;
+  meter?: Meter;
   model: ModelSettings;
   server: ModelServer;
   limit: TimeLimit;
@@ -48,22 +52,31 @@ const JSON_HEADERS = { accept: "application/json", "content-type": "application/
  * signal, or with a `Fault` that no retry can change.
  */
 export async function attempt<T>(request: ModelRequest<T>, context: AttemptContext): Promise<Outcome<T>> {
-  const { model, limit, observe } = context;
+  const { model, limit, observe, meter } = context;
+  const body = stringifyExact(request.body);
+  const settle = await meter?.({ model, limit, tokens: expectedTokens(request.body, body) });
+  let charge: Charge = NO_CHARGE;
   const startedAt = performance.now();
   const report = (fault: FaultCode | null, usage: Usage | null = null) =>
     observe?.({ model, seconds: (performance.now() - startedAt) / 1000, usage, fault });
   try {
-    const outcome = await limit.working(send(request, context).catch(failedConnection));
+    const outcome = await limit.working(send(request, body, context).catch(failedConnection));
+    charge = chargeFor(model, body, outcome);
     report(outcome.failure?.code ?? null, outcome.usage);
     return outcome;
   } catch (error) {
-    report(error instanceof Fault ? error.code : limit.signal.aborted ? "CANCELLED" : "INTERNAL");
+    const code = error instanceof Fault ? error.code : limit.signal.aborted ? "CANCELLED" : "INTERNAL";
+    if (code !== "ADDRESS_BLOCKED") charge = chargeFor(model, body, {});
+    report(code);
     throw error;
+  } finally {
+    await settle?.(charge);
   }
 }
 
 async function send<T>(
   request: ModelRequest<T>,
+  body: string,
   { outbound, model, server, limit }: AttemptContext,
 ): Promise<Outcome<T>> {
   const { apiKey, headers, entra } = server.credentials;
@@ -78,7 +91,7 @@ async function send<T>(
     url: urlOf(model, request.path),
     method: "POST",
     headers: mergeHeaders(access, headers, JSON_HEADERS),
-    body: stringifyExact(request.body),
+    body,
     signal: limit.signal,
   });
   if (reply.status < 300) return request.read(reply.text);

@@ -65,7 +65,9 @@ function readChat(format: WireFormat, text: string, model: ModelSettings): Outco
   const reading = format.readReply(whole.body, model);
   if (reading.problem)
     return { failure: failureOfProblem(reading.problem), usage: format.readUsage(whole.body, model) };
-  return { value: reading.reply, usage: reading.reply.usage };
+  const { content, reasoning, toolCalls, usage } = reading.reply;
+  const written = [reasoning, content, ...toolCalls.map((call) => call.arguments)].join("");
+  return { value: reading.reply, usage, written };
 }
 
 /** On Responses, llama.cpp's server calls a reply completed even when the limit has cut it off. */

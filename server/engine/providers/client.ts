@@ -6,6 +6,7 @@ import type { ObserveAttempt } from "./attempt.ts";
 import { type Call, callModel, type WaitListeners } from "./call.ts";
 import { chatCall } from "./chat-call.ts";
 import { embeddingsCall } from "./embeddings.ts";
+import type { Meter } from "./meter.ts";
 import { DEFAULT_RETRIES, type RetrySchedule, retrier } from "./retries.ts";
 import { type ModelServer, unknownServer } from "./server.ts";
 import type { Chat, Credentials, Embed, ModelSettings } from "./types.ts";
@@ -22,6 +23,7 @@ export interface ChatSession extends WaitListeners {
   retries?: RetrySchedule;
   /** When the run that makes these calls was accepted, as `Date.now()` gives it. */
   acceptedAt?: number;
+  meter?: Meter;
 }
 
 export interface ChatClient {
@@ -61,6 +63,7 @@ export function createChatClient({ outbound, observe, retries = DEFAULT_RETRIES 
     return callModel(callTo(server), {
       outbound,
       observe,
+      meter: session.meter,
       model,
       server,
       limit,

@@ -20,6 +20,15 @@ export interface ModelSettings extends Prices {
   /** Added to every request body, such as `temperature`. */
   parameters: JsonObject;
   concurrency: number;
+  /** Only for a suite file's own model that has any. Those of a stored model are read as they are at each call. */
+  limits?: SharedLimits;
+}
+
+/** Limits on the calls to a model that hold across all processes, where `concurrency` is for each. Null is no limit. */
+export interface SharedLimits {
+  maxInFlight: number | null;
+  requestsPerMinute: number | null;
+  tokensPerMinute: number | null;
 }
 
 /** An application registered with Microsoft Entra ID. */

@@ -12,6 +12,8 @@ export const FAULT_CODES = {
   CONTEXT_OVERFLOW: "The request does not fit in the model's context window.",
   MODEL_AUTH: "The model's server refused the key.",
   MODEL_QUOTA: "The model's account has run out of quota or credit.",
+  BUDGET_EXCEEDED: "The model has spent its monthly budget, and was not called.",
+  MAX_COST_REACHED: "The run or the monitor has reached its maximum cost, and started no more calls.",
   MODEL_RATE_LIMITED: "The model's server was still rate limiting after every retry.",
   MODEL_UNAVAILABLE: "The model's server could not be reached, or kept failing.",
   MODEL_REJECTED: "The model's server refused the request as invalid.",
@@ -34,6 +36,15 @@ export const FAULT_CODES = {
 } as const;
 
 export type FaultCode = keyof typeof FAULT_CODES;
+
+/** The faults of work that was left undone for lack of money. */
+export const SPEND_FAULTS = ["BUDGET_EXCEEDED", "MAX_COST_REACHED"] as const satisfies FaultCode[];
+
+export type SpendFault = (typeof SPEND_FAULTS)[number];
+
+export function isSpendFault(code: string | null | undefined): code is SpendFault {
+  return SPEND_FAULTS.some((each) => each === code);
+}
 
 /** A fault as it is stored and shown. */
 export interface FaultInfo {

@@ -116,3 +116,15 @@ export class TimeLimit {
 export async function pause(ms: number, limit: TimeLimit): Promise<void> {
   await limit.waiting(sleep(ms, undefined, { signal: limit.signal })).catch(() => limit.signal.throwIfAborted());
 }
+
+/** As `pause`, for work that cannot itself be aborted. It goes on, and its outcome is then ignored. */
+export function waitFor<T>(work: Promise<T>, limit: TimeLimit): Promise<T> {
+  const { signal } = limit;
+  const outcome = new Promise<T>((resolve, reject) => {
+    const abort = () => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+  return limit.waiting(outcome);
+}

@@ -10,7 +10,8 @@ export const CHANNEL = "proofrun";
  * so events can be merged or repeated freely, and always fit in a `NOTIFY`.
  */
 export type Topic =
-  `${"run" | "run-ended" | "target" | "suite" | "author" | "lane" | "runner" | "calls" | "call"}:${string}`;
+  | "models:edited"
+  | `${"run" | "run-ended" | "target" | "suite" | "author" | "lane" | "runner" | "calls" | "call" | "turns"}:${string}`;
 
 export interface Events extends Running {
   /** Calls `listener` after each event on `topic`, and after any gap in which one may have been missed. */

@@ -1,20 +1,21 @@
 import { setMaxListeners } from "node:events";
 import type { App } from "../../domain/app.ts";
 import { openCredentials } from "../../domain/models/pin.ts";
+import { accountOf } from "../../domain/results/runs/max-cost.ts";
 import { type Plan, planOf } from "../../domain/results/runs/plan.ts";
 import { topicsOfRun } from "../../domain/results/runs/runs.ts";
-import type { Chat, Credentials, Embed } from "../../engine/providers/types.ts";
+import type { Credentials } from "../../engine/providers/types.ts";
 import { columnDecoder, type Run } from "../../platform/db/client.ts";
 import { announce } from "../../platform/db/events.ts";
 import { retrying } from "../../platform/db/retry.ts";
+import { type PaidCalls, paidCalls } from "./paid-calls.ts";
 
 /** What all the case runs of one run share in a worker. */
 export interface ActiveRun {
   workspaceId: string;
   plan: Plan;
   usesCache: boolean;
-  chat: Chat;
-  embed: Embed;
+  calls: PaidCalls;
   credentialsOf(id: string): Credentials;
   /** Aborts when the run is cancelled, expires or is deleted. */
   ended: AbortSignal;
@@ -74,9 +75,10 @@ function activate(app: App, run: Run, ended: AbortSignal): ActiveRun {
     onRateLimited: waitReporter(app, run, "rateLimitedUntil"),
     onUnavailable: waitReporter(app, run, "unavailableUntil"),
   };
-  const chat = app.chat.chatWith(session);
-  const embed = app.chat.embedWith(session);
-  return { workspaceId: run.workspaceId, plan: planOf(run), usesCache: run.cache, chat, embed, credentialsOf, ended };
+  const { workspaceId } = run;
+  const plan = planOf(run);
+  const calls = paidCalls(app, session, { workspaceId, account: accountOf(run.id, plan) });
+  return { workspaceId, plan, usesCache: run.cache, calls, credentialsOf, ended };
 }
 
 /** Notes on a run until when it waits for a model, at most once for each second of waiting. */

@@ -42,7 +42,8 @@ async function askTarget(attempt: Attempt, prompt: Prompt): Promise<Generated> {
   const generating = attempt.generate(plan.target, prompt, {
     caseRunId: claim.id,
     limit,
-    chat: passingOnWarnings(attempt.chat, (warning) => ofModels.push(warning)),
+    chat: passingOnWarnings(attempt.calls.askTarget, (warning) => ofModels.push(warning)),
+    agentMeter: attempt.calls.agentMeter,
     credentialsOf: attempt.credentialsOf,
     expectsStatus: expecting !== undefined,
     unscoredStatus: expecting ? unscoredStatusOf(expecting) : null,
@@ -65,8 +66,8 @@ async function askUser(attempt: Attempt, user: SimulatedUser, said: Message[]): 
     return { move: null, usage: NO_USAGE, fault };
   }
   const limit = answerLimit(attempt, "It");
-  return askSimulatedUser(user, said, { model, chat: passingOnWarnings(attempt.chat, warn), limit }).finally(() =>
-    limit.end(),
+  return askSimulatedUser(user, said, { model, chat: passingOnWarnings(attempt.calls.askUser, warn), limit }).finally(
+    () => limit.end(),
   );
 }
 

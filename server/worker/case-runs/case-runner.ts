@@ -34,7 +34,7 @@ export function createCaseRunner(app: App): CaseRunner {
 
   async function carryOut(claim: Claim, run: ActiveRun, verdicts: NewVerdict[]): Promise<Progress> {
     const { id, runId, attempt } = claim;
-    const { workspaceId, plan, chat, embed, credentialsOf } = run;
+    const { workspaceId, plan, calls, credentialsOf } = run;
     const controller = new AbortController();
     const { signal } = controller;
     const abort = () => controller.abort();
@@ -75,8 +75,7 @@ export function createCaseRunner(app: App): CaseRunner {
         app,
         plan,
         generate,
-        chat,
-        embed,
+        calls,
         credentialsOf,
         cache,
         signal,

@@ -2,10 +2,11 @@ import type { App } from "../../domain/app.ts";
 import type { Plan } from "../../domain/results/runs/plan.ts";
 import type { Generate } from "../../engine/generation/generate.ts";
 import type { VerdictCache } from "../../engine/judging/types.ts";
-import type { Chat, Credentials, Embed } from "../../engine/providers/types.ts";
+import type { Chat, Credentials } from "../../engine/providers/types.ts";
 import type { TimeLimit } from "../../platform/core/time-limit.ts";
 import type { Warn } from "../../platform/core/warning.ts";
 import type { OpenClaim } from "./claim.ts";
+import type { PaidCalls } from "./paid-calls.ts";
 import type { Progress } from "./record.ts";
 
 /** What carrying out one case run needs from the worker. */
@@ -13,8 +14,7 @@ export interface Execution {
   app: Pick<App, "settings" | "metrics">;
   plan: Plan;
   generate: Generate;
-  chat: Chat;
-  embed: Embed;
+  calls: PaidCalls;
   credentialsOf(id: string): Credentials;
   cache: VerdictCache | null;
   /** Aborts when the result is no longer wanted. Whatever is returned after that is thrown away. */

@@ -30,12 +30,12 @@ export function score(attempt: Attempt, choices: MetricChoice[], sample: Sample,
   const { judgingTimeoutS } = app.settings;
   const message = `Judging took longer than ${judgingTimeoutS} s. Check the judge model, or raise PROOFRUN_JUDGING_TIMEOUT_S.`;
   const limit = new TimeLimit({ seconds: judgingTimeoutS, message, within });
-  const chat = passingOnWarnings(attempt.chat, warn);
+  const chat = passingOnWarnings(attempt.calls.askJudge, warn);
   const judgeModel = plannedJudge(plan, claim.judgeModelId);
   return scoreSample(app.metrics, choices, sample, {
     limit,
     chat,
-    embed: attempt.embed,
+    embed: attempt.calls.embed,
     judgeModel,
     cache,
     warn,

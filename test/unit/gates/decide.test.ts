@@ -4,7 +4,7 @@ import { decideGate } from "../../../server/domain/gates/gate/decide.ts";
 const RUNS = { PASSED: { passed: 1 }, FAILED: {}, ERRORED: { errored: 1 }, CANCELLED: { cancelled: 1 } };
 
 function verdictOf(status, baseline, { strict = false, warningCount = 0 } = {}) {
-  const counts = { total: 1, passed: 0, errored: 0, cancelled: 0, ...RUNS[status] };
+  const counts = { total: 1, passed: 0, errored: 0, cancelled: 0, stoppedBy: null, ...RUNS[status] };
   const facts = { ...counts, mustPass: { failed: 0, errored: 0 }, warningCount, baseline };
   return decideGate(facts, { passThreshold: 100, maxRegression: 5, strict }).verdict;
 }

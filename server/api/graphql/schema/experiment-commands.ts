@@ -25,6 +25,7 @@ const StartExperimentInput = builder.inputType("StartExperimentInput", {
     name: t.string({ description: "The default is the suite's or the target's." }),
     judgeModelId: t.id({ description: "The default is the suite's judge, or else the first variant's model." }),
     trials: t.int({ description: "How many times to run each case. The default is the suite's, or 1." }),
+    maxCost: t.float({ description: "The most that all its runs together may cost. The default is the suite's." }),
     cache: t.boolean({ description: "Whether to reuse the judge's earlier verdicts. The default is true." }),
     labels: t.field({ type: "JSON", description: "For each run, as an object of strings." }),
     tags: t.stringList({ description: "Only cases with at least one of these tags." }),

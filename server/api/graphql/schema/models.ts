@@ -1,4 +1,5 @@
 import type { InputFieldBuilder } from "@pothos/core";
+import { ABOUT_LIMITS } from "../../../domain/models/limits.ts";
 import { createModel, deleteModel, getModel, listModels, updateModel } from "../../../domain/models/models.ts";
 import { type ModelTest as ModelTestValue, testModel } from "../../../domain/models/probe.ts";
 import type { Model as ModelRow } from "../../../platform/db/client.ts";
@@ -51,6 +52,13 @@ export const Model: ObjectType<ModelRow> = builder.prismaObject("Model", {
     outputPrice: t.exposeFloat("outputPrice", { nullable: true, description: ABOUT.outputPrice }),
     cachedInputPrice: t.exposeFloat("cachedInputPrice", { nullable: true, description: ABOUT.cachedInputPrice }),
     concurrency: t.exposeInt("concurrency", { description: ABOUT.concurrency }),
+    monthlyBudget: t.exposeFloat("monthlyBudget", { nullable: true, description: ABOUT_LIMITS.monthlyBudget }),
+    maxInFlight: t.exposeInt("maxInFlight", { nullable: true, description: ABOUT_LIMITS.maxInFlight }),
+    requestsPerMinute: t.exposeInt("requestsPerMinute", {
+      nullable: true,
+      description: ABOUT_LIMITS.requestsPerMinute,
+    }),
+    tokensPerMinute: t.exposeInt("tokensPerMinute", { nullable: true, description: ABOUT_LIMITS.tokensPerMinute }),
     createdAt: t.expose("createdAt", { type: "DateTime", description: "When it was added." }),
     updatedAt: t.expose("updatedAt", { type: "DateTime", description: "When it last changed." }),
   }),
@@ -104,6 +112,10 @@ const modelFields = (required: boolean) => (t: InputFieldBuilder<Types, "InputOb
   outputPrice: t.float({ description: ABOUT.outputPrice }),
   cachedInputPrice: t.float({ description: ABOUT.cachedInputPrice }),
   concurrency: t.int({ description: `${ABOUT.concurrency} The default is 8.` }),
+  monthlyBudget: t.float({ description: ABOUT_LIMITS.monthlyBudget }),
+  maxInFlight: t.int({ description: ABOUT_LIMITS.maxInFlight }),
+  requestsPerMinute: t.int({ description: ABOUT_LIMITS.requestsPerMinute }),
+  tokensPerMinute: t.int({ description: ABOUT_LIMITS.tokensPerMinute }),
 });
 
 const CreateModelInput = builder.inputType("CreateModelInput", {

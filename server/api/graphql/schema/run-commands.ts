@@ -6,6 +6,8 @@ import { MetricChoiceInput } from "./metrics.ts";
 import { Run } from "./runs.ts";
 
 const CACHE = "Whether to reuse the judge's verdicts on identical questions. The default is true.";
+const MAX_COST = "The cost at which it stops starting calls, and ends as ERRORED. Its models need prices.";
+const NEW_MAX_COST = `${MAX_COST} The default is the other run's, counted from nothing.`;
 
 const StartRunInput = builder.inputType("StartRunInput", {
   description: "What to run. Give exactly one of `testCaseId`, `targetId` and `suiteId`.",
@@ -16,6 +18,7 @@ const StartRunInput = builder.inputType("StartRunInput", {
     versionId: t.id({ description: "The version to test. The default is the live one." }),
     trials: t.int({ description: "How many times to run each case. The default is the suite's, or 1." }),
     cache: t.boolean({ description: CACHE }),
+    maxCost: t.float({ description: `${MAX_COST} The default is the suite's.` }),
     labels: t.field({ type: "JSON", description: "Such as branch and commit, as an object of strings." }),
     tags: t.stringList({ description: "Only cases with at least one of these tags." }),
   }),
@@ -27,6 +30,7 @@ const RescoreRunInput = builder.inputType("RescoreRunInput", {
     metrics: t.field({ type: [MetricChoiceInput], description: "In place of each case's metrics." }),
     judgeModelId: t.id({ description: "In place of each case's judge." }),
     cache: t.boolean({ description: CACHE }),
+    maxCost: t.float({ description: NEW_MAX_COST }),
   }),
 });
 
@@ -49,8 +53,8 @@ builder.mutationFields((t) => {
     retryRun: t.field({
       type: Run,
       description: "Starts a run that keeps a finished run's passes and failures, and redoes the rest.",
-      args: { id: id() },
-      resolve: (_, { id }, { caller }) => retryRun(caller, id),
+      args: { id: id(), maxCost: t.arg.float({ description: NEW_MAX_COST }) },
+      resolve: (_, { id, maxCost }, { caller }) => retryRun(caller, id, { maxCost }),
     }),
     rescoreRun: t.field({
       type: Run,

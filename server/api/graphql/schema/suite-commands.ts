@@ -13,6 +13,7 @@ import { editTokenField } from "../edit-token.ts";
 import { FailOn } from "./fail-on.ts";
 import { MetricChoiceInput } from "./metrics.ts";
 import { RubricType, Suite } from "./suites.ts";
+import "./spend.ts";
 
 const suiteFields = (required: boolean) => (t: InputFieldBuilder<Types, "InputObject">) => ({
   name: t.string({ required, description: ABOUT_SUITE.name }),
@@ -24,8 +25,11 @@ const suiteFields = (required: boolean) => (t: InputFieldBuilder<Types, "InputOb
   judgeModelId: t.id({ description: ABOUT_SUITE.judgeModelId }),
   passThreshold: t.float({ description: ABOUT_SUITE.passThreshold }),
   trials: t.int({ description: ABOUT_SUITE.trials }),
+  maxCost: t.float({ description: ABOUT_SUITE.maxCost }),
   scheduleEnabled: t.boolean({ description: ABOUT_SUITE.scheduleEnabled }),
   scheduleIntervalMinutes: t.int({ description: ABOUT_SUITE.scheduleIntervalMinutes }),
+  scheduleCron: t.string({ description: ABOUT_SUITE.scheduleCron }),
+  scheduleTimeZone: t.string({ description: ABOUT_SUITE.scheduleTimeZone }),
   canaryEnabled: t.boolean({ description: ABOUT_SUITE.canaryEnabled }),
   canaryFailOn: t.field({ type: FailOn, description: ABOUT_SUITE.canaryFailOn }),
   canaryMaxRegression: t.float({ description: ABOUT_SUITE.canaryMaxRegression }),

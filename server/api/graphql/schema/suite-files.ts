@@ -87,6 +87,7 @@ const RunSuiteFileInput = builder.inputType("RunSuiteFileInput", {
     revision: t.string({ description: REVISION }),
     publish: t.boolean({ description: "Whether to do what `publishSuiteFile` does first, in the same transaction." }),
     trials: t.int({ description: "How many times to run each case. The default is the file's." }),
+    maxCost: t.float({ description: "The cost at which to stop starting calls. The default is the file's." }),
     cache: t.boolean({ description: "Whether to reuse the judge's earlier verdicts. The default is true." }),
     labels: t.field({ type: "JSON", description: "Such as branch and commit, as an object of strings." }),
     tags: t.stringList({ description: "Only run cases with at least one of these tags." }),

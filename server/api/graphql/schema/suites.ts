@@ -102,10 +102,13 @@ export const Suite: ObjectType<SuiteRow> = builder.prismaObject("Suite", {
     }),
     passThreshold: t.exposeFloat("passThreshold", { description: ABOUT_SUITE.passThreshold }),
     trials: t.exposeInt("trials", { description: ABOUT_SUITE.trials }),
+    maxCost: t.exposeFloat("maxCost", { nullable: true, description: ABOUT_SUITE.maxCost }),
     scheduleEnabled: t.exposeBoolean("scheduleEnabled", { description: ABOUT_SUITE.scheduleEnabled }),
     scheduleIntervalMinutes: t.exposeInt("scheduleIntervalMinutes", {
       description: ABOUT_SUITE.scheduleIntervalMinutes,
     }),
+    scheduleCron: t.exposeString("scheduleCron", { nullable: true, description: ABOUT_SUITE.scheduleCron }),
+    scheduleTimeZone: t.exposeString("scheduleTimeZone", { description: ABOUT_SUITE.scheduleTimeZone }),
     lastScheduledAt: t.expose("lastScheduledAt", {
       type: "DateTime",
       nullable: true,

@@ -18,6 +18,8 @@ export const WebhookEvent: EnumType<WebhookEventValue> = enumType("WebhookEvent"
   RUN_FAILED: "`run.failed`: a run ended as FAILED or ERRORED.",
   CANARY_DECIDED: "`canary.decided`: a canary passed, regressed or was inconclusive.",
   MONITOR_FELL: "`monitor.fell`: a monitor's pass rate fell.",
+  BUDGET_WARNING: "`budget.warning`: a model has spent 80% of its monthly budget.",
+  BUDGET_EXCEEDED: "`budget.exceeded`: a model has spent its monthly budget, and takes no more calls.",
   TEST: "`webhook.test`: sent by `testWebhook` alone, and cannot be chosen.",
 });
 

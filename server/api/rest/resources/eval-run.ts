@@ -5,6 +5,7 @@ import { countsOf } from "../../../domain/results/runs/runs.ts";
 import { storedSummary } from "../../../domain/results/runs/summary.ts";
 import { type WaitingReason, waitingReasons } from "../../../domain/results/runs/waiting.ts";
 import type { Caller } from "../../../domain/workspaces/caller.ts";
+import { isSpendFault, SPEND_FAULTS } from "../../../platform/core/fault.ts";
 import type { Run } from "../../../platform/db/client.ts";
 import { component, time, uuid } from "../conventions/components.ts";
 import { lowerCase } from "../conventions/field-names.ts";
@@ -39,6 +40,8 @@ export const evalRun = component(
     summary: runSummary.nullable().describe("Its figures. Null until it has ended."),
     warnings: z.array(runWarning).describe("Why it may mean less than it seems to. Complete once it has ended."),
     pass_threshold: z.number().describe("The pass rate, in percent, that it has to reach."),
+    max_cost: z.number().nullable().describe("The cost at which it stops starting calls."),
+    stopped_by: z.enum(SPEND_FAULTS).nullable().describe("The cap or budget that left some of it undone."),
     trials: z.int().describe("How many times each case is run."),
     trigger: z.string().describe("What started it: manual, schedule, canary, retry, rescore or file."),
     isolation: z
@@ -79,6 +82,8 @@ async function present({ db }: Caller, run: Run, waiting: WaitingReason | null |
     summary: summary && presentSummary(summary),
     warnings: (await runWarnings(db, run)).map(presentRunWarning),
     pass_threshold: planOf(run).passThreshold,
+    max_cost: planOf(run).cap?.maxCost ?? null,
+    stopped_by: isSpendFault(run.stoppedBy) ? run.stoppedBy : null,
     trials: run.trials,
     trigger: lowerCase(run.trigger),
     isolation: lowerCase(run.isolation),

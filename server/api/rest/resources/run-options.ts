@@ -14,11 +14,12 @@ export const waitQuery = {
     ),
 };
 
-const { versionId, cache, labels, tags, trials } = runOptionsInput.shape;
+const { versionId, cache, maxCost, labels, tags, trials } = runOptionsInput.shape;
 
 export const runOneBody = {
   version_id: versionId.describe("The target's version to test. The default is the live one."),
   cache: cache.describe("Whether to reuse the judge's verdicts on identical questions. The default is true."),
+  max_cost: maxCost.describe("The cost at which it stops starting calls, and ends as errored."),
   labels: labels.describe("Such as branch and commit, as an object of strings."),
 };
 

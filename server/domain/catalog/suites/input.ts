@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { id, list, name, optionalText, withDefault } from "../../../platform/core/input.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
+import { amountInput } from "../../models/prices.ts";
 import { metricChoiceInput } from "../content/input.ts";
 
 const MINUTES_IN_TEN_YEARS = 10 * 365 * 1440;
@@ -23,8 +24,11 @@ export const suiteInput = z.strictObject({
   judgeModelId: withDefault(id.nullable(), null),
   passThreshold: withDefault(percent, 80),
   trials: withDefault(z.int().min(1).max(LIMITS.trials), 1),
+  maxCost: amountInput,
   scheduleEnabled: withDefault(z.boolean(), false),
   scheduleIntervalMinutes: withDefault(z.int().min(1).max(MINUTES_IN_TEN_YEARS), 1440),
+  scheduleCron: withDefault(z.string().max(0).nullable(), null),
+  scheduleTimeZone: withDefault(name, "UTC"),
   canaryEnabled: withDefault(z.boolean(), false),
   canaryFailOn: withDefault(z.enum(["DROP", "SIGNIFICANT"]), "DROP"),
   canaryMaxRegression: withDefault(percent, 5),

@@ -19,8 +19,8 @@ export interface TargetDraft {
   isRoot: boolean;
 }
 
-/** A model as a file gives it. What the file leaves out is null or empty. */
-export type ModelDraft = Omit<ModelFields, "concurrency"> & { concurrency: number | null };
+/** A model as a file gives it. What the file leaves out is null or empty. No file can set a budget, or lift one. */
+export type ModelDraft = Omit<ModelFields, "concurrency" | "monthlyBudget"> & { concurrency: number | null };
 
 /** Where a file's models and targets are put: in one run, or in the workspace. Each gives the id of what it made. */
 export interface Destination {

@@ -3,13 +3,14 @@ import { modelFingerprint } from "../../../engine/providers/fingerprint.ts";
 import { uniqueNames } from "../../../platform/core/slug.ts";
 import type { Model } from "../../../platform/db/client.ts";
 import { DEFAULT_CONCURRENCY, type ModelFields } from "../../models/input.ts";
+import { limitsOf } from "../../models/limits.ts";
 import { createModel, updateModel } from "../../models/models.ts";
 import { openCredentials, pinModel } from "../../models/pin.ts";
 import { type Caller, requireScope } from "../../workspaces/caller.ts";
 import type { ModelDraft } from "./assemble.ts";
 
 /**
- * Finds a file's model in the workspace, or adds it. Only credentials, prices and concurrency are changed in place.
+ * Finds a file's model in the workspace, or adds it. Only credentials, prices and limits are changed in place.
  * A model that would answer differently is added beside the old one, as `name-2`: an edit would reach every target that
  * uses it at once, past any canary, where a new model makes a new version of this file's target alone.
  */
@@ -33,7 +34,7 @@ export async function publishModel(caller: Caller, draft: ModelDraft): Promise<{
   return { id: stored.id, changed };
 }
 
-/** Models are shared, so a file that says nothing of a key or a price must not erase it for everyone. */
+/** Models are shared, so a file that says nothing of a key, a price or a limit must not erase it for everyone. */
 function withOmittedKept(draft: ModelDraft, kept: ModelFields | undefined): ModelFields {
   const { apiKey, entra } = draft.apiKey || draft.entra ? draft : (kept ?? draft);
   const prices = kept?.model === draft.model ? kept : draft;
@@ -46,6 +47,10 @@ function withOmittedKept(draft: ModelDraft, kept: ModelFields | undefined): Mode
     outputPrice: draft.outputPrice ?? prices.outputPrice,
     cachedInputPrice: draft.cachedInputPrice ?? prices.cachedInputPrice,
     concurrency: draft.concurrency ?? kept?.concurrency ?? DEFAULT_CONCURRENCY,
+    monthlyBudget: kept?.monthlyBudget ?? null,
+    maxInFlight: draft.maxInFlight ?? kept?.maxInFlight ?? null,
+    requestsPerMinute: draft.requestsPerMinute ?? kept?.requestsPerMinute ?? null,
+    tokensPerMinute: draft.tokensPerMinute ?? kept?.tokensPerMinute ?? null,
   };
 }
 
@@ -53,5 +58,5 @@ function fieldsOf(caller: Caller, model: Model): ModelFields {
   const { settings, secrets } = pinModel(model);
   const { id: _, ...fields } = settings;
   const { apiKey, headers, entra = null } = openCredentials(caller.app.vault, secrets);
-  return { ...fields, apiKey, headers, entra };
+  return { ...fields, ...limitsOf(model), apiKey, headers, entra };
 }

@@ -77,16 +77,26 @@ export async function publish(caller: ExclusiveCaller, file: SuiteFile, revision
   };
 }
 
-/** The schedule and the canary are no part of a file, and stay as they are. */
+/** The schedule and the canary are no part of a file, and stay as they are. So does a cap that the file leaves out. */
 async function publishPolicy(
   caller: Caller,
   file: SuiteFile,
   assembly: Assembly,
 ): Promise<Omit<Publication, "targets">> {
-  const { name, description, metrics, passThreshold, trials } = file;
+  const { name, description, metrics, passThreshold, trials, maxCost } = file;
   const slug = file.slug ?? (slugOf(name) || "suite");
   const judgeModelId = assembly.judgeId;
-  const policy = { name, slug, description, rubricType: "COMPOSITE", metrics, judgeModelId, passThreshold, trials };
+  const policy = {
+    name,
+    slug,
+    description,
+    rubricType: "COMPOSITE",
+    metrics,
+    judgeModelId,
+    passThreshold,
+    trials,
+    ...(maxCost && { maxCost }),
+  };
   const before = await caller.db.suite.findFirst({ where: { workspaceId: caller.workspaceId, slug } });
   const changed = !before || !isDeepStrictEqual(fieldsOfSuite(before), { ...fieldsOfSuite(before), ...policy });
 

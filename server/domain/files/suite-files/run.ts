@@ -9,6 +9,7 @@ import { metricIssues } from "../../catalog/content/rules.ts";
 import { createExperiment, type NewVariant, type SharedRun } from "../../results/experiments/create.ts";
 import { type VariantWithRun, variantsOf } from "../../results/experiments/experiments.ts";
 import { createRun } from "../../results/runs/create.ts";
+import { capOf } from "../../results/runs/max-cost.ts";
 import type { Plan } from "../../results/runs/plan.ts";
 import { givenCases } from "../../results/runs/sources.ts";
 import { runCasesOf, runOptionsInput } from "../../results/runs/start.ts";
@@ -108,6 +109,7 @@ async function runOfFile({ app }: Caller, file: SuiteFile, opened: Unpublished, 
     labels,
     trials,
     cache,
+    cap: capOf(options.maxCost ?? file.maxCost),
     grading,
     passThreshold: file.passThreshold,
     selection,

@@ -17,6 +17,7 @@ import { simulatedUserInput } from "../../catalog/content/conversation-input.ts"
 import { testCaseInput, turnInput } from "../../catalog/content/input.ts";
 import { suiteInput } from "../../catalog/suites/input.ts";
 import { modelInput } from "../../models/input.ts";
+import { ABOUT_LIMITS } from "../../models/limits.ts";
 import { metricsSpec, partSpec } from "./target-schema.ts";
 import { matrixSpec, variantsSpec } from "./variant-schema.ts";
 
@@ -39,6 +40,9 @@ const modelSpec = z
     outputPrice: model.outputPrice.describe("The price of a million output tokens."),
     cachedInputPrice: model.cachedInputPrice.describe("The price of a million input tokens read from a cache."),
     concurrency: withDefault(concurrency.nullable(), null).describe("The most calls in flight. The default is 8."),
+    maxInFlight: model.maxInFlight.describe(ABOUT_LIMITS.maxInFlight),
+    requestsPerMinute: model.requestsPerMinute.describe(ABOUT_LIMITS.requestsPerMinute),
+    tokensPerMinute: model.tokensPerMinute.describe(ABOUT_LIMITS.tokensPerMinute),
   })
   .transform((spec) => ({ ...spec, baseUrl: spec.baseUrl ?? defaultBaseUrl(spec.api) }));
 
@@ -109,6 +113,9 @@ const fileFields = z.strictObject({
     "The pass rate, in percent, that a run must reach. The default is 100.",
   ),
   trials: withDefault(z.int().min(1).max(LIMITS.trials), 1).describe("How many times each case is run."),
+  maxCost: suiteInput.shape.maxCost.describe(
+    "The most that a run, or a whole experiment, may cost. Its models need prices.",
+  ),
   cases: z
     .union(
       [

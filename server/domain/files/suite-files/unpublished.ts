@@ -5,6 +5,7 @@ import { define } from "../../catalog/targets/define.ts";
 import { resolveTarget } from "../../catalog/targets/resolve.ts";
 import { findTarget } from "../../catalog/targets/targets.ts";
 import { versionOf } from "../../catalog/targets/versions.ts";
+import { sharedLimitsOf } from "../../ledger/model-limits.ts";
 import { DEFAULT_CONCURRENCY } from "../../models/input.ts";
 import { type PinnedModel, pinModel, sealCredentials, withoutLaterDefaults } from "../../models/pin.ts";
 import type { NewVariant } from "../../results/experiments/create.ts";
@@ -78,8 +79,9 @@ function scratchSpace(caller: Caller, file: SuiteFile): ScratchSpace {
   return {
     models,
     targets,
-    async model({ apiKey, headers, entra, concurrency, ...rest }) {
-      const settings = { ...rest, concurrency: concurrency ?? DEFAULT_CONCURRENCY };
+    async model({ apiKey, headers, entra, concurrency, maxInFlight, requestsPerMinute, tokensPerMinute, ...rest }) {
+      const limits = sharedLimitsOf({ maxInFlight, requestsPerMinute, tokensPerMinute });
+      const settings = { ...rest, concurrency: concurrency ?? DEFAULT_CONCURRENCY, ...(limits && { limits }) };
       const id = idOf(withoutLaterDefaults(settings));
       models.set(id, {
         settings: { id, ...settings },

@@ -9,6 +9,7 @@ import {
   type RegressionVerdict,
   regressionVerdict,
 } from "../../results/comparisons/regression.ts";
+import { stopReason } from "../../results/runs/max-cost.ts";
 import { type MustPassMisses, runVerdict } from "../../results/runs/verdict.ts";
 
 export type GateVerdict = "PASSED" | "FAILED" | "REGRESSED" | "INCONCLUSIVE" | "CANCELLED";
@@ -23,7 +24,7 @@ export interface GatePolicy {
   strict: boolean;
 }
 
-export interface GateFacts extends Pick<Run, "total" | "passed" | "errored" | "cancelled"> {
+export interface GateFacts extends Pick<Run, "total" | "passed" | "errored" | "cancelled" | "stoppedBy"> {
   mustPass: MustPassMisses;
   warningCount: number;
   /** The new and edited cases that did not pass, when the verdict is left to the baseline alone. */
@@ -45,6 +46,10 @@ export function decideGate(facts: GateFacts, policy: GatePolicy): Decision {
   const { total, cancelled, baseline, warningCount, unpairedMisses = 0 } = facts;
   if (cancelled > 0) {
     return { verdict: "CANCELLED", reason: `The run was stopped with ${total - cancelled} of ${total} done.` };
+  }
+  if (facts.stoppedBy) {
+    const reason = `${stopReason(facts.stoppedBy)} ${facts.errored} of ${total} have no verdict, and ${facts.passed} passed.`;
+    return { verdict: "INCONCLUSIVE", reason };
   }
   const own = onItsOwn(facts, policy);
   if (baseline && "unusable" in baseline) {

@@ -63,8 +63,12 @@ export async function gateOf(caller: Caller, run: Run, input: unknown): Promise<
 
 type Found = Comparison | { unusable: string } | null;
 
-export function factsOf({ total, passed, errored, cancelled }: Run, { mustPass }: RunSummary, found: Found): GateFacts {
-  const own = { total, passed, errored, cancelled, mustPass, warningCount: 0 };
+export function factsOf(
+  { total, passed, errored, cancelled, stoppedBy }: Run,
+  { mustPass }: RunSummary,
+  found: Found,
+): GateFacts {
+  const own = { total, passed, errored, cancelled, stoppedBy, mustPass, warningCount: 0 };
   if (!found || "unusable" in found) return { ...own, baseline: found };
   return { ...own, baseline: found.change ?? { unusable: "The baseline has no case in common with this run." } };
 }

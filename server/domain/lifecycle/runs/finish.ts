@@ -3,6 +3,7 @@ import { announce } from "../../../platform/db/events.ts";
 import { enqueue } from "../../../platform/db/queue.ts";
 import type { App } from "../../app.ts";
 import { recordEvidence } from "../../gates/coverage/evidence.ts";
+import { spendStopOf } from "../../results/runs/max-cost.ts";
 import { planOf } from "../../results/runs/plan.ts";
 import { countsOf, topicsOfRun } from "../../results/runs/runs.ts";
 import { summarise } from "../../results/runs/summary.ts";
@@ -26,10 +27,12 @@ export async function lockUnfinishedRun(db: Db, id: string): Promise<Run | null>
 /** Gives a locked run with nothing pending its verdict, in one transaction with all that follows from it. */
 export async function conclude(app: App, db: Db, run: Run): Promise<void> {
   const summary = await summarise(db, run);
-  const status = run.cancelled > 0 ? "CANCELLED" : runVerdict(run, summary.mustPass, planOf(run).passThreshold);
+  const stoppedBy = await spendStopOf(db, run);
+  const status =
+    run.cancelled > 0 ? "CANCELLED" : runVerdict({ ...run, stoppedBy }, summary.mustPass, planOf(run).passThreshold);
   const finished = await db.run.update({
     where: { id: run.id },
-    data: { status, summary: toColumn(summary), finishedAt: app.now(), secrets: Prisma.DbNull },
+    data: { status, stoppedBy, summary: toColumn(summary), finishedAt: app.now(), secrets: Prisma.DbNull },
   });
   await recordEvidence(db, finished);
   await notifyOfRun(app, db, finished);

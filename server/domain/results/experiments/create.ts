@@ -45,6 +45,7 @@ export async function createExperiment(
       ...shared,
       name: `${shared.name}: ${name}`,
       variant: name,
+      cap: shared.cap && { ...shared.cap, experimentId: experiment.id },
       pinned,
       judge,
       links,

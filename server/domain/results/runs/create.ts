@@ -12,6 +12,7 @@ import type { LockedCaller } from "../../workspaces/caller.ts";
 import { STORE_BLOBS, shareBlobs } from "../blobs/blobs.ts";
 import { CONTENT_OUTLINE } from "../blobs/outlines.ts";
 import { laneOf, openLanes, withPlugins } from "./lane.ts";
+import { requireCountable } from "./max-cost.ts";
 import type { Plan } from "./plan.ts";
 import { plannedPlugins } from "./plugins.ts";
 import { topicsOfRun } from "./runs.ts";
@@ -32,6 +33,7 @@ export interface NewRun extends Pick<Plan, "grading" | "passThreshold" | "select
   givenModels?: PinnedModel[];
   rescoring?: Plan["rescoring"];
   variant?: Plan["variant"];
+  cap?: Plan["cap"];
   warnings?: Plan["warnings"];
   /** What the run belongs to, and whether it can be evidence for a suite. */
   links?: Partial<Pick<Run, "targetId" | "versionId" | "suiteId" | "sourceRunId" | "suiteFingerprint" | "originAt">>;
@@ -72,8 +74,10 @@ export async function createRun(caller: LockedCaller, request: NewRun): Promise<
     rescoring: request.rescoring ?? null,
     selection: request.selection,
     variant: request.variant ?? null,
+    cap: request.cap ?? null,
     warnings: request.warnings ?? [],
   };
+  requireCountable(plan);
   const modelSecrets = [...judges, ...userModels, request.judge].flatMap((model) =>
     model?.secrets ? [[model.settings.id, model.secrets]] : [],
   );

@@ -29,8 +29,16 @@ export interface Plan {
   selection: Selection | null;
   /** Its name as a variant in an experiment. A retry or a new scoring of such a run has it too. */
   variant: string | null;
+  cap: CostCap | null;
   /** What was amiss in the request, as far as the stored cases cannot show it. */
   warnings: RunWarning[];
+}
+
+/** The most that a run may cost. */
+export interface CostCap {
+  maxCost: number;
+  /** Set when the runs of an experiment have one cap between them. */
+  experimentId: string | null;
 }
 
 export interface Selection {
@@ -46,7 +54,7 @@ export function selectionOf(tags: string[], isPicked = false): Selection {
   return { tags: [...new Set(tags)].sort(), isPicked };
 }
 
-const PLAN = laterFields<Plan>({ userModels: {}, selection: null, variant: null, warnings: [] });
+const PLAN = laterFields<Plan>({ userModels: {}, selection: null, variant: null, cap: null, warnings: [] });
 
 const decodePlan = columnDecoder<Plan>((stored) => {
   const { target, grading, defaultJudge, judges, rescoring } = stored;

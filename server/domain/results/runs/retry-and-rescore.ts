@@ -15,8 +15,10 @@ import { findTarget } from "../../catalog/targets/targets.ts";
 import { versionOf } from "../../catalog/targets/versions.ts";
 import { findModel } from "../../models/models.ts";
 import { modelFingerprint, type PinnedModel, pinModel } from "../../models/pin.ts";
+import { amountInput } from "../../models/prices.ts";
 import { type Caller, requireScope, withSharedLock } from "../../workspaces/caller.ts";
 import { createRun, type NewRun } from "./create.ts";
+import { capOf } from "./max-cost.ts";
 import { isOutdated } from "./outdated.ts";
 import { planOf } from "./plan.ts";
 import { findRun, labelsOf } from "./runs.ts";
@@ -26,15 +28,19 @@ const rescoreInput = z.strictObject({
   metrics: withDefault(z.array(metricChoiceInput).min(1).max(LIMITS.metricsPerCase).nullable(), null),
   judgeModelId: withDefault(id.nullable(), null),
   cache: withDefault(z.boolean(), true),
+  maxCost: amountInput,
 });
+
+const retryInput = rescoreInput.pick({ maxCost: true });
 
 /**
  * Starts a run that keeps another's passes and failures and does the rest again, with the current keys. The two halves
  * must be comparable, so it is refused once the target or a judge has changed, and every kept answer is scored again
  * if any would be scored differently today.
  */
-export async function retryRun(caller: Caller, runId: string): Promise<Run> {
+export async function retryRun(caller: Caller, runId: string, input: unknown = {}): Promise<Run> {
   requireScope(caller, "run:write");
+  const { maxCost } = parse(retryInput, input);
   return withSharedLock(caller, async (caller) => {
     const source = await finishedRun(caller, runId);
     const plan = planOf(source);
@@ -61,7 +67,7 @@ export async function retryRun(caller: Caller, runId: string): Promise<Run> {
     const { targetId, versionId, suiteId, originAt } = source;
     const { judge, suiteFingerprint } = await judgeOfRetry(caller, source);
     return createRun(caller, {
-      ...carriedOver(source),
+      ...carriedOver(source, maxCost),
       trigger: "RETRY",
       pinned,
       cases: retriedCases(source.id, { keepScores }),
@@ -74,7 +80,7 @@ export async function retryRun(caller: Caller, runId: string): Promise<Run> {
 /** Starts a run that scores another's stored answers. It never calls the target, and is never evidence. */
 export async function rescoreRun(caller: Caller, runId: string, input: unknown): Promise<Run> {
   requireScope(caller, "run:write");
-  const { metrics, judgeModelId, cache } = parse(rescoreInput, input);
+  const { metrics, judgeModelId, cache, maxCost } = parse(rescoreInput, input);
   const issues = metricIssues(caller.app.metrics, metrics ?? []);
   if (issues.length > 0) throw invalidInput(issues);
   return withSharedLock(caller, async (caller) => {
@@ -82,7 +88,7 @@ export async function rescoreRun(caller: Caller, runId: string, input: unknown):
     const plan = planOf(source);
     const { targetId, versionId, suiteId } = source;
     return createRun(caller, {
-      ...carriedOver(source),
+      ...carriedOver(source, maxCost),
       trigger: "RESCORE",
       cache,
       pinned: { target: plan.target, secrets: {} },
@@ -120,10 +126,12 @@ async function finishedRun(caller: Caller, id: string): Promise<Run> {
   return run;
 }
 
-function carriedOver(source: Run): Omit<NewRun, "trigger" | "pinned" | "cases" | "judge"> {
+/** The new run counts its cost from nothing, against the same amount unless it is given another. */
+function carriedOver(source: Run, maxCost: number | null): Omit<NewRun, "trigger" | "pinned" | "cases" | "judge"> {
   const { name, trials, cache } = source;
-  const { grading, passThreshold, selection, variant, warnings } = planOf(source);
-  return { name, labels: labelsOf(source), trials, cache, grading, passThreshold, selection, variant, warnings };
+  const { grading, passThreshold, selection, variant, warnings, cap: earlierCap } = planOf(source);
+  const cap = capOf(maxCost ?? earlierCap?.maxCost);
+  return { name, labels: labelsOf(source), trials, cache, cap, grading, passThreshold, selection, variant, warnings };
 }
 
 async function isUnchanged(caller: Caller, pinned: ModelSettings): Promise<boolean> {

@@ -19,8 +19,10 @@ import { findTarget } from "../../catalog/targets/targets.ts";
 import { versionOf } from "../../catalog/targets/versions.ts";
 import { findModel } from "../../models/models.ts";
 import { pinModel } from "../../models/pin.ts";
+import { amountInput } from "../../models/prices.ts";
 import { type Caller, type LockedCaller, requireScope, withSharedLock } from "../../workspaces/caller.ts";
 import { createRun, type NewRun } from "./create.ts";
+import { capOf } from "./max-cost.ts";
 import { type Plan, selectionOf } from "./plan.ts";
 import { storedCases } from "./sources.ts";
 
@@ -34,6 +36,8 @@ export const runOptionsInput = z.strictObject({
   /** Null takes the suite's, or one. */
   trials: withDefault(z.int().min(1).max(LIMITS.trials).nullable(), null),
   cache: withDefault(z.boolean(), true),
+  /** Null takes the suite's, if it has one. */
+  maxCost: amountInput,
   labels: withDefault(labelsInput, {}),
   tags: list(name),
 });
@@ -103,6 +107,7 @@ export async function runOfCases(caller: Caller, owner: Owner, request: RunReque
     labels,
     trials,
     cache,
+    cap: capOf(request.maxCost ?? suite?.maxCost),
     grading,
     selection: selectionOf(tags, caseIds !== undefined),
     warnings: request.warnings,

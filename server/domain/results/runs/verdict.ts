@@ -13,12 +13,16 @@ function reachesThreshold(passed: number, total: number, thresholdPercent: numbe
   return (passed * 100) / total >= thresholdPercent - TOLERANCE;
 }
 
-/** An errored case run counts as not passed. A run has failed only if it would fall short even had all those passed. */
+/**
+ * An errored case run counts as not passed. A run has failed only if it would fall short even had all those passed.
+ * One that ran out of money has no verdict either way, as it did not test what it was asked to.
+ */
 export function runVerdict(
-  { total, passed, errored }: Pick<Run, "total" | "passed" | "errored">,
+  { total, passed, errored, stoppedBy }: Pick<Run, "total" | "passed" | "errored" | "stoppedBy">,
   mustPass: MustPassMisses,
   thresholdPercent: number,
 ): "PASSED" | "FAILED" | "ERRORED" {
+  if (stoppedBy) return "ERRORED";
   if (mustPass.failed > 0 || !reachesThreshold(passed + errored, total, thresholdPercent)) return "FAILED";
   // Even a threshold of zero is not met by a run in which nothing could be scored.
   if (mustPass.errored > 0 || errored === total) return "ERRORED";
