@@ -46,7 +46,10 @@ export default defineMetric({
         : `${pairs.length} of ${expected.length} expected calls were made.`,
       listing("Forbidden", banned),
       listing(misordered ? "Missing or out of order" : "Missing", missing),
-      listing("Extra", extra),
+      listing(
+        "Extra",
+        extra.filter((call) => !banned.includes(call)),
+      ),
     ];
     return {
       score: ruledOut ? 0 : made,

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
@@ -14,12 +14,7 @@ export function spawnProofrun(args: string[], settings: Record<string, string> =
   const env = { PATH: process.env.PATH, ...settings };
   const program = script ? ["--import", "tsx", script] : [compiledProofrun()];
   const child = spawn(process.execPath, [...program, ...args], { cwd: ROOT, env });
-  const output = { stdout: "", stderr: "" };
-  for (const stream of ["stdout", "stderr"] as const) {
-    child[stream].setEncoding("utf8").on("data", (text) => {
-      output[stream] += text;
-    });
-  }
+  const output = outputOf(child);
   const ended = once(child, "close").then(([code]) => ({ code, ...output }));
   onTestFinished(async () => {
     child.kill();
@@ -37,6 +32,17 @@ export function spawnProofrun(args: string[], settings: Record<string, string> =
   }
 
   return { child, output, ended, prints };
+}
+
+/** What a process has printed so far. */
+export function outputOf(child: ChildProcessWithoutNullStreams) {
+  const output = { stdout: "", stderr: "" };
+  for (const stream of ["stdout", "stderr"] as const) {
+    child[stream].setEncoding("utf8").on("data", (text) => {
+      output[stream] += text;
+    });
+  }
+  return output;
 }
 
 /** Runs the command to its end, and gives its exit `code`, `stdout` and `stderr`. */
