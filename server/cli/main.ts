@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { Refusal, SetupError } from "../platform/core/errors.ts";
 import { VERSION } from "../platform/core/package.ts";
+import { backupCommand, restoreCommand } from "./backup/command.ts";
 import { connectCommand } from "./connect/command.ts";
 import { evalCommand } from "./eval/command.ts";
 import { exportCommand } from "./export.ts";
@@ -35,6 +36,8 @@ const commands = [
   mcpCommand,
   metricCommand,
   tokenCommand,
+  backupCommand,
+  restoreCommand,
   peopleCommand,
   auditCommand,
 ];

@@ -39,3 +39,16 @@ it("actionlint accepts the documented workflow, and the action's own steps", () 
   fs.writeFileSync(path.join(workflows, "steps.yml"), stringify(steps));
   expect(complaints("actionlint", [], { cwd: repository })).toBe("");
 });
+
+it("dockerfile-utils accepts the Dockerfile, and ShellCheck its commands", () => {
+  expect(complaints("dockerfile-utils", ["lint", "Dockerfile"])).toBe("");
+  const commands = read("Dockerfile").match(/(?<=^RUN )(.*\\\n)*.*/gm);
+  expect(complaints("shellcheck", ["--shell=sh", "-"], { input: commands.join("\n") })).toBe("");
+});
+
+it("Compose accepts its file, but not without the secrets", () => {
+  const check = (variables: object) =>
+    complaints("docker-compose", ["--env-file=/dev/null", "config", "--quiet"], { env: { PATH: process.env.PATH, ...variables } });
+  expect(check({ POSTGRES_PASSWORD: "a", PROOFRUN_SECRET_KEY: "b", PROOFRUN_ADMIN_TOKEN: "c" })).toBe("");
+  expect(check({})).toContain("Set it in .env");
+});

@@ -39,7 +39,7 @@ export async function startEmbedded(dataDir: string, options: EmbeddedOptions = 
   const password = keptSecret(dataDir, "postgres-password");
   const cluster = await openCluster(path.resolve(dataDir), password).catch((error) => {
     if (error instanceof SetupError) throw error;
-    throw new SetupError(`Cannot set up Postgres in ${dataDir} (${causeOf(error)}). Check PROOFRUN_DATA_DIR.`);
+    throw new SetupError(`Cannot set up Postgres in ${dataDir} (${messageOf(error)}). Check PROOFRUN_DATA_DIR.`);
   });
   const startedAt = performance.now();
   while (true) {
@@ -105,11 +105,5 @@ async function revive(cluster: Cluster, port: number, { flags = [], log }: Embed
 }
 
 function startFailure({ home }: Cluster, error: unknown): string {
-  return `The embedded Postgres did not start (${causeOf(error)}). Its log is ${path.join(home, "log")}.`;
-}
-
-function causeOf(error: unknown): string {
-  return messageOf(Object(error).stderr || error)
-    .replace(/\s+/g, " ")
-    .trim();
+  return `The embedded Postgres did not start (${messageOf(error)}). Its log is ${path.join(home, "log")}.`;
 }

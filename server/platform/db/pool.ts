@@ -1,6 +1,23 @@
 import pg from "pg";
 import type { Logger } from "pino";
 
+/** Set by a statement: a pooler refuses them as startup parameters, and `?options=` in the URL would replace those. */
+const SESSION_SETTINGS = [
+  // Prisma's adapter assumes these.
+  "timezone = 'UTC'",
+  "datestyle = 'ISO'",
+  "search_path = public",
+  // A frozen process must not hold its row locks for ever, nor while a reply waits for it to read.
+  "idle_in_transaction_session_timeout = '30s'",
+  "tcp_user_timeout = '30s'",
+  // Compiling a query takes longer than any of ours runs.
+  "jit = off",
+];
+
+export function configureSession(client: pg.ClientBase): Promise<unknown> {
+  return client.query(SESSION_SETTINGS.map((setting) => `set ${setting};`).join(" "));
+}
+
 export function createPool(url: string, size: number, log: Logger): pg.Pool {
   const pool = new pg.Pool({
     connectionString: url,
@@ -10,11 +27,7 @@ export function createPool(url: string, size: number, log: Logger): pg.Pool {
     keepAlive: true,
     keepAliveInitialDelayMillis: 10_000,
     connectionTimeoutMillis: 60_000,
-    // A frozen process must not hold its row locks for ever.
-    idle_in_transaction_session_timeout: 30_000,
-    // Nor while a reply waits for it to read. Prisma's adapter assumes UTC. Compiling a query takes longer than any of
-    // ours runs.
-    options: "-c tcp_user_timeout=30000 -c timezone=UTC -c jit=off",
+    onConnect: configureSession,
   });
   pool.on("error", (error) => log.debug({ err: error }, "An idle database connection was lost"));
   // A connection that breaks while it is checked out fails its query. Without a listener it would end the process too.

@@ -1,6 +1,7 @@
 import pg from "pg";
 import { repeat } from "../core/repeat.ts";
 import type { Running } from "../core/running.ts";
+import { configureSession } from "./pool.ts";
 
 export interface SessionHooks {
   /** Runs on the first connection, whose failure is the caller's, and on each that replaces a lost one. */
@@ -23,6 +24,7 @@ export async function holdSession(url: string, hooks: SessionHooks): Promise<Run
     // A broken connection also fails the next pulse, which is where it is dealt with.
     current.on("error", () => {});
     await current.connect();
+    await configureSession(current);
     await setUp(current);
     return current;
   }
