@@ -4,17 +4,16 @@ import type { MetricRegistry } from "../engine/judging/types.ts";
 import { loadMetrics } from "../engine/metrics/registry.ts";
 import { createChatClient } from "../engine/providers/client.ts";
 import type { RetrySchedule } from "../engine/providers/retries.ts";
-import { keptSecret } from "../platform/core/data-dir.ts";
-import { messageOf, SetupError } from "../platform/core/errors.ts";
+import { KEY_FILE, keptSecret } from "../platform/core/data-dir.ts";
 import { type Running, startInOrder } from "../platform/core/running.ts";
 import type { Settings } from "../platform/core/settings.ts";
 import { createTelemetry, type Telemetry } from "../platform/core/telemetry.ts";
 import { createVault, type Vault } from "../platform/core/vault.ts";
 import { createPrisma, type PrismaClient } from "../platform/db/client.ts";
-import { type EmbeddedOptions, startEmbedded } from "../platform/db/embedded.ts";
+import type { EmbeddedOptions } from "../platform/db/embedded.ts";
 import { type Events, listen } from "../platform/db/events.ts";
 import { migrate } from "../platform/db/migrate.ts";
-import { createPool } from "../platform/db/pool.ts";
+import { openDatabase } from "../platform/db/open.ts";
 import { createOutbound, type Outbound } from "../platform/outbound/outbound.ts";
 import { type Ledger, type MeteredChat, openLedger } from "./ledger/ledger.ts";
 
@@ -42,29 +41,16 @@ export interface AppOptions extends Pick<EmbeddedOptions, "asServer"> {
   retries?: RetrySchedule;
 }
 
-const POOL_SIZE = 10;
-
 /** Loads the plugins, then starts or reaches the database and migrates it. A failure leaves nothing open. */
 export function openApp(settings: Settings, log: Logger, options: AppOptions = {}): Promise<App> {
   return startInOrder(async (atStop) => {
     const metrics = await loadMetrics(settings.plugins);
     atStop(() => metrics.close());
-    const vault = createVault(settings.secretKey ?? keptSecret(settings.dataDir, "secret-key"));
+    const vault = createVault(settings.secretKey ?? keptSecret(settings.dataDir, KEY_FILE));
 
-    let { databaseUrl } = settings;
-    if (!databaseUrl) {
-      const embedded = await startEmbedded(settings.dataDir, { asServer: options.asServer, log });
-      atStop(embedded.stop);
-      databaseUrl = embedded.url;
-    }
-    const pool = createPool(databaseUrl, POOL_SIZE, log);
-    atStop(() => pool.end());
-    const events = await listen(databaseUrl, log).catch((error) => {
-      const cause = messageOf(error) || error.code;
-      throw new SetupError(
-        `Cannot connect to the database (${cause}). Check DATABASE_URL and that Postgres is running.`,
-      );
-    });
+    const { url: databaseUrl, pool, stop: closeDatabase } = await openDatabase(settings, log, options);
+    atStop(closeDatabase);
+    const events = await listen(databaseUrl, log);
     atStop(events.stop);
     await migrate(pool);
 

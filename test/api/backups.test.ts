@@ -36,7 +36,10 @@ async function restoreInto(url: string, file: string, variables: object, newKey 
 
 /** Every row of every table, every constraint, and every job. */
 async function contentsOf(url: string) {
-  const tables = await sql(url, "select tablename from pg_tables where schemaname = 'public' and tablename <> 'schema_migrations'");
+  const tables = await sql(
+    url,
+    "select tablename from pg_tables where schemaname = 'public' and tablename <> 'schema_migrations'",
+  );
   const everything = [
     ...tables.map(({ tablename }) => `select '${tablename}' || row::text as text from "${tablename}" as row`),
     "select pg_get_constraintdef(oid) from pg_constraint where connamespace = 'public'::regnamespace",
@@ -48,7 +51,11 @@ async function contentsOf(url: string) {
 
 it("restores a backup that was taken during a run, with the data directory's key, and the run finishes", async () => {
   const [oldDir, newDir] = [temporaryFolder(), temporaryFolder()];
-  const settings = { DATABASE_URL: await database(createMigratedDatabase), PROOFRUN_DATA_DIR: oldDir, PROOFRUN_SECRET_KEY: "" };
+  const settings = {
+    DATABASE_URL: await database(createMigratedDatabase),
+    PROOFRUN_DATA_DIR: oldDir,
+    PROOFRUN_SECRET_KEY: "",
+  };
   const old = await startServer(settings);
   onTestFinished(old.stop);
   const api = await old.workspace();
@@ -60,7 +67,10 @@ it("restores a backup that was taken during a run, with the data directory's key
   await expect.poll(async () => [(await readRun(api, id)).counts.passed, model.requests.length]).toEqual([1, 3]);
 
   const file = path.join(oldDir, "backup.gz");
-  expect(await runProofrun(["backup", file], settings)).toMatchObject({ code: 0, stdout: expect.stringContaining("holds the secret key") });
+  expect(await runProofrun(["backup", file], settings)).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("holds the secret key"),
+  });
   expect(fs.statSync(file).mode & 0o077).toBe(0);
   const moved = { DATABASE_URL: await database(), PROOFRUN_DATA_DIR: newDir, PROOFRUN_SECRET_KEY: "" };
   expect(await runProofrun(["restore", file], moved)).toMatchObject({ code: 0, stderr: "" });
@@ -69,19 +79,32 @@ it("restores a backup that was taken during a run, with the data directory's key
   const restored = await startServer(moved);
   onTestFinished(restored.stop);
   expect(await finished(apiAt(restored.url, api.token), id)).toMatchObject({ status: "PASSED", counts: { passed: 3 } });
-  expect(model.requests.slice(3).map(({ headers }) => headers.authorization)).toEqual(Array(2).fill("Bearer the-model's-key"));
+  expect(model.requests.slice(3).map(({ headers }) => headers.authorization)).toEqual(
+    Array(2).fill("Bearer the-model's-key"),
+  );
 });
 
 it("restores every row as it was, for a user who only owns the database", async () => {
-  const [from, to, file] = [await database(createMigratedDatabase), await createDatabase(), path.join(temporaryFolder(), "backup.gz")];
+  const [from, to, file] = [
+    await database(createMigratedDatabase),
+    await createDatabase(),
+    path.join(temporaryFolder(), "backup.gz"),
+  ];
   const server = await startServer({ DATABASE_URL: from });
   const [model, agent] = [await addModel(server.admin), await startHttpServer()];
   onTestFinished(agent.close);
-  const targetId = await create(server.admin, "Agent", { name: "\\.", modelId: model.id, instructions: "\n\\.\n\t\r\u2028 😀 \\N" });
+  const targetId = await create(server.admin, "Agent", {
+    name: "\\.",
+    modelId: model.id,
+    instructions: "\n\\.\n\t\r\u2028 😀 \\N",
+  });
   await addCases(server.admin, { targetId }, [{ input: "long ".repeat(30_000) }]);
   await furnish(await server.workspace(), { modelUrl: model.url, url: agent.url });
   await server.stop();
-  await sql(from, "select graphile_worker.add_job('later', '{\"a\": 1}', run_at => '2999-01-01', job_key => 'k', flags => '{x}')");
+  await sql(
+    from,
+    "select graphile_worker.add_job('later', '{\"a\": 1}', run_at => '2999-01-01', job_key => 'k', flags => '{x}')",
+  );
   const before = await contentsOf(from);
   await sql(from, "create table of_another_app (id serial); insert into of_another_app default values");
   const pool = createPool(from, 1, createLog("error"));
@@ -89,7 +112,10 @@ it("restores every row as it was, for a user who only owns the database", async 
   expect(header.secretKey).toBeNull();
 
   const [postgres, owner] = [inject("postgresUrl"), `owner_${randomUUID().replaceAll("-", "")}`];
-  await sql(postgres, `create role ${owner} login password 'secret'; alter database ${new URL(to.url).pathname.slice(1)} owner to ${owner}`);
+  await sql(
+    postgres,
+    `create role ${owner} login password 'secret'; alter database ${new URL(to.url).pathname.slice(1)} owner to ${owner}`,
+  );
   onTestFinished(() => to.drop().then(async () => void (await sql(postgres, `drop role ${owner}`))));
   const asOwner = Object.assign(new URL(to.url), { username: owner, password: "secret" }).href;
   expect(await restoreInto(asOwner, file, TEST_SETTINGS)).toMatchObject({ foreignTables: ["of_another_app"] });
@@ -116,9 +142,14 @@ it("restores an earlier release's backup, after refusing it damaged or without i
   await restoreInto(url, FIRST_FORMAT, withKey);
   await expect(restoreInto(url, FIRST_FORMAT, withKey)).rejects.toThrow(/never overwrites/);
 
-  const server = await startServer({ DATABASE_URL: url, ...withKey }, { aheadMs: Date.parse(RELEASED.writtenAt) - Date.now() });
+  const server = await startServer(
+    { DATABASE_URL: url, ...withKey },
+    { aheadMs: Date.parse(RELEASED.writtenAt) - Date.now() },
+  );
   onTestFinished(server.stop);
-  expect(await finished(apiAt(server.url, RELEASED.token), RELEASED.unfinishedRunId)).toMatchObject({ status: "PASSED" });
+  expect(await finished(apiAt(server.url, RELEASED.token), RELEASED.unfinishedRunId)).toMatchObject({
+    status: "PASSED",
+  });
 });
 
 it("gives up only the secrets when the key is lost", async () => {

@@ -19,7 +19,8 @@ it("starts beside another schema's migrations, and keeps its times and tables wh
   const server = await opening(`${url}?options=${options}`);
   onTestFinished(server.stop);
   await create(server.admin, "Project", { name: "New" });
-  const ages = "select now() - created_at between '0' and '1 hour' as is_recent from public.projects where name = 'New'";
+  const ages =
+    "select now() - created_at between '0' and '1 hour' as is_recent from public.projects where name = 'New'";
   expect(await sql(url, ages)).toEqual([{ is_recent: true }]);
 });
 

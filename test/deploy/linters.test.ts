@@ -48,7 +48,9 @@ it("dockerfile-utils accepts the Dockerfile, and ShellCheck its commands", () =>
 
 it("Compose accepts its file, but not without the secrets", () => {
   const check = (variables: object) =>
-    complaints("docker-compose", ["--env-file=/dev/null", "config", "--quiet"], { env: { PATH: process.env.PATH, ...variables } });
+    complaints("docker-compose", ["--env-file=/dev/null", "config", "--quiet"], {
+      env: { PATH: process.env.PATH, ...variables },
+    });
   expect(check({ POSTGRES_PASSWORD: "a", PROOFRUN_SECRET_KEY: "b", PROOFRUN_ADMIN_TOKEN: "c" })).toBe("");
   expect(check({})).toContain("Set it in .env");
 });

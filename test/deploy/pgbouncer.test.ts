@@ -42,7 +42,10 @@ async function pooledDatabase(settings: Record<string, string>, files: Record<st
 }
 
 it("migrates, runs, backs up and restores in session mode", async () => {
-  const [first, second] = [await pooledDatabase({ pool_mode: "session", default_pool_size: "30" }), await pooledDatabase({})];
+  const [first, second] = [
+    await pooledDatabase({ pool_mode: "session", default_pool_size: "30" }),
+    await pooledDatabase({}),
+  ];
   const server = await startServer({ DATABASE_URL: first.url });
   onTestFinished(server.stop);
   const agent = await addHttpAgent(server.admin, () => "OK");
@@ -51,8 +54,13 @@ it("migrates, runs, backs up and restores in session mode", async () => {
 
   const file = path.join(temporaryFolder(), "backup.gz");
   expect(await runProofrun(["backup", file], server.settings)).toMatchObject({ code: 0, stderr: "" });
-  expect(await runProofrun(["restore", file], { ...TEST_SETTINGS, DATABASE_URL: second.url })).toMatchObject({ code: 0 });
-  const runs = await sql(second.url, "select passed, now() - created_at between '0' and '1 hour' as is_recent from runs");
+  expect(await runProofrun(["restore", file], { ...TEST_SETTINGS, DATABASE_URL: second.url })).toMatchObject({
+    code: 0,
+  });
+  const runs = await sql(
+    second.url,
+    "select passed, now() - created_at between '0' and '1 hour' as is_recent from runs",
+  );
   expect(runs).toEqual([{ passed: 2, is_recent: true }]);
 });
 

@@ -13,5 +13,7 @@ export function restoreCommand(): Command {
     .description("Fill an empty data directory, or the empty database at DATABASE_URL, from a backup")
     .argument("<file>", "a file that `proofrun backup` wrote")
     .option("--new-key", "go on without the backup's secret key, which drops models' credentials and webhooks")
-    .action(async (file: string, flags: { newKey?: boolean }) => (await import("./actions.ts")).restoreBackup(file, flags));
+    .action(async (file: string, flags: { newKey?: boolean }) =>
+      (await import("./actions.ts")).restoreBackup(file, flags),
+    );
 }

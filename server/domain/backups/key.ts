@@ -1,11 +1,9 @@
 import type pg from "pg";
-import { storedSecret } from "../../platform/core/data-dir.ts";
+import { KEY_FILE, storedSecret } from "../../platform/core/data-dir.ts";
 import { SetupError } from "../../platform/core/errors.ts";
 import type { Settings } from "../../platform/core/settings.ts";
 import { createVault } from "../../platform/core/vault.ts";
 import type { Header } from "../../platform/db/backup/format.ts";
-
-export const KEY_FILE = "secret-key";
 
 /**
  * A key that Proofrun made for itself goes into the backup, since its owner may not know of it and would lose it with
@@ -31,7 +29,9 @@ export function keyToInstall({ sealed, secretKey: inBackup }: Header, settings: 
   if (inPlace ? opens(inPlace, sealed) : inBackup || !sealed) return inPlace ? null : inBackup;
 
   const place = settings.secretKey ? "PROOFRUN_SECRET_KEY" : `the one in ${settings.dataDir}`;
-  const cause = inPlace ? `The backup was made with another secret key than ${place}.` : "The backup does not hold its secret key.";
+  const cause = inPlace
+    ? `The backup was made with another secret key than ${place}.`
+    : "The backup does not hold its secret key.";
   const remedy = inBackup
     ? "It holds its own, so restore it with a new PROOFRUN_DATA_DIR and no PROOFRUN_SECRET_KEY."
     : "Set PROOFRUN_SECRET_KEY to the original key.";
@@ -40,7 +40,9 @@ export function keyToInstall({ sealed, secretKey: inBackup }: Header, settings: 
 
 /** What a process with another key could not start with, or could never sign. */
 export async function dropSecrets(client: pg.ClientBase): Promise<void> {
-  await client.query("update models set secrets = null, has_api_key = false, header_names = '{}'; delete from webhooks");
+  await client.query(
+    "update models set secrets = null, has_api_key = false, header_names = '{}'; delete from webhooks",
+  );
 }
 
 function opens(key: string, sealed: string | null): boolean {

@@ -1,11 +1,11 @@
 import type pg from "pg";
-import { keptSecret } from "../../platform/core/data-dir.ts";
+import { KEY_FILE, keptSecret } from "../../platform/core/data-dir.ts";
 import { messageOf, SetupError } from "../../platform/core/errors.ts";
 import type { Settings } from "../../platform/core/settings.ts";
 import { type BackupReader, fromNewerRelease } from "../../platform/db/backup/format.ts";
 import { type Loaded, loadSections } from "../../platform/db/backup/load.ts";
 import { latestVersion, migrateQueue, schemaVersion, withMigrationLock } from "../../platform/db/migrate.ts";
-import { dropSecrets, KEY_FILE, keyToInstall } from "./key.ts";
+import { dropSecrets, keyToInstall } from "./key.ts";
 
 export interface RestoreOptions {
   /** Go on under whatever key is here, and give up what the old one encrypted. */

@@ -3,6 +3,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { messageOf, SetupError } from "./errors.ts";
 
+export const KEY_FILE = "secret-key";
+
 /** A secret that is made on first use, at random unless `first` is given, and kept readable by its owner alone. */
 export function keptSecret(dataDir: string, name: string, first = randomBytes(32).toString("base64url")): string {
   return usingFile(dataDir, name, (file) => {

@@ -30,7 +30,9 @@ export function installBinaries(dataDir: string): string {
     if (!fs.lstatSync(path.join(draft, name)).isSymbolicLink()) fs.chmodSync(path.join(draft, name), 0o755);
   }
   const list = path.join(draft, "native", "pg-symlinks.json");
-  const links: { source: string; target: string }[] = fs.existsSync(list) ? JSON.parse(fs.readFileSync(list, "utf8")) : [];
+  const links: { source: string; target: string }[] = fs.existsSync(list)
+    ? JSON.parse(fs.readFileSync(list, "utf8"))
+    : [];
   for (const { source, target } of links.filter(({ target }) => !fs.existsSync(path.join(draft, target)))) {
     fs.symlinkSync(path.relative(path.dirname(target), source), path.join(draft, target));
   }
@@ -61,7 +63,10 @@ export async function runProgram(
 ): Promise<void> {
   const child = spawn(file, args, { ...options, stdio: ["ignore", "ignore", "pipe"], windowsHide: true });
   const said: string[] = [];
-  const closed = once(child.stderr.setEncoding("utf8").on("data", (text) => said.push(text)), "close").catch(() => {});
+  const closed = once(
+    child.stderr.setEncoding("utf8").on("data", (text) => said.push(text)),
+    "close",
+  ).catch(() => {});
   const [code] = await once(child, "exit").catch((error) => {
     // The file is there, so it is the loader that it names that is missing.
     const lacksLoader = error.code === "ENOENT" && fs.existsSync(file) && fs.existsSync(options.cwd);

@@ -10,8 +10,14 @@ const ADVICE: [cause: RegExp, advice: string][] = [
   [/CERT_HAS_EXPIRED/, "Renew its certificate, or the CA certificate that DATABASE_URL names."],
   [/^(ENOENT|EACCES|EISDIR) .*\b(open|read)\b/, "Check the paths of the certificates in DATABASE_URL."],
   [/does not support SSL/, "Turn TLS on in Postgres, or take sslmode out of DATABASE_URL."],
-  [/no encryption|SSL (off|required)|connection is insecure/i, "It demands TLS. Add sslmode=verify-full to DATABASE_URL."],
-  [/^28|password|authentication failed/, "Check the user and the password in DATABASE_URL. Write @, / and # in them as %40, %2F and %23."],
+  [
+    /no encryption|SSL (off|required)|connection is insecure/i,
+    "It demands TLS. Add sslmode=verify-full to DATABASE_URL.",
+  ],
+  [
+    /^28|password|authentication failed/,
+    "Check the user and the password in DATABASE_URL. Write @, / and # in them as %40, %2F and %23.",
+  ],
   [/^3D000/, "Create it, or correct its name in DATABASE_URL."],
   [/unsupported startup parameter/, "The pooler does not pass that on. Take it out of DATABASE_URL."],
 ];

@@ -27,5 +27,7 @@ export function quoted(client: pg.ClientBase, names: string[]): string {
 
 /** A copy waits for the disk, and takes as long as it takes. */
 export async function liftTimeouts(client: pg.ClientBase): Promise<void> {
-  await client.query("set statement_timeout = 0; set idle_in_transaction_session_timeout = 0; set tcp_user_timeout = 0");
+  await client.query(
+    "set statement_timeout = 0; set idle_in_transaction_session_timeout = 0; set tcp_user_timeout = 0",
+  );
 }

@@ -3,7 +3,8 @@ import copy from "pg-copy-streams";
 import { liftTimeouts, listTables, quoted } from "./catalog.ts";
 import { END_OF_ROWS, type Heading, lineOf } from "./format.ts";
 
-const SEQUENCES = "select sequencename, last_value from pg_sequences where schemaname = 'public' and last_value is not null";
+const SEQUENCES =
+  "select sequencename, last_value from pg_sequences where schemaname = 'public' and last_value is not null";
 
 /** The queue's tables are graphile-worker's to change, so a job is kept as the arguments that add it again. */
 const JOBS = `
@@ -24,7 +25,12 @@ export async function* dumpSections(client: pg.ClientBase): AsyncGenerator<Buffe
   // A policy then makes the copy fail, where it would have hidden rows.
   await client.query("set row_security = off; set extra_float_digits = 3; set intervalstyle = postgres");
   const tables = await listTables(client);
-  await client.query(`lock ${quoted(client, tables.map(({ name }) => name))} in access share mode`);
+  await client.query(
+    `lock ${quoted(
+      client,
+      tables.map(({ name }) => name),
+    )} in access share mode`,
+  );
   for (const { name, columns } of tables) {
     yield* section({ section: "table", name, columns }, `${quoted(client, [name])} (${quoted(client, columns)})`);
   }
