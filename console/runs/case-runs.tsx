@@ -5,7 +5,7 @@ import type { CaseRunStatus, CountsFragment } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { ScoreChips } from "../results/score-chips.tsx";
 import { DataTable } from "../ui/data-table.tsx";
-import { CountFilter, TextFilter } from "../ui/filters.tsx";
+import { ChoiceFilter, CountFilter, TextFilter } from "../ui/filters.tsx";
 import { count, duration, words } from "../ui/format.ts";
 import { RowTitle } from "../ui/links.tsx";
 import { Empty, Loaded } from "../ui/loaded.tsx";
@@ -15,12 +15,12 @@ import { useSearch } from "../ui/use-search.ts";
 
 const CaseRuns = graphql(`
   query CaseRuns(
-    $id: ID!, $statuses: [CaseRunStatus!], $search: String, $tag: String
+    $id: ID!, $statuses: [CaseRunStatus!], $text: String, $tag: String, $mustPass: Boolean
     $first: Int, $after: String, $last: Int, $before: String
   ) {
     run(id: $id) {
       caseRuns(
-        statuses: $statuses, search: $search, tag: $tag
+        statuses: $statuses, text: $text, tag: $tag, mustPass: $mustPass
         first: $first, after: $after, last: $last, before: $before
       ) {
         totalCount
@@ -56,6 +56,12 @@ export function CaseRunList({ id, counts, trials }: { id: string; counts: Counts
       <Group gap="xs" justify="space-between">
         <CountFilter label="Outcome" choices={choices} value={shown} />
         <Group gap="xs">
+          <ChoiceFilter
+            param="must-pass"
+            label="Cases"
+            all="All cases"
+            options={[{ value: "only", label: "Must-pass cases" }]}
+          />
           <TextFilter param="search" label="Search results" />
           <TextFilter param="tag" label="Tag" width={120} />
         </Group>
@@ -76,7 +82,12 @@ const Results = memo(function Results({
   trials: number;
 }) {
   const search = useSearch();
-  const filters = { statuses: FILTERS[shown], search: search.get("search"), tag: search.get("tag") };
+  const filters = {
+    statuses: FILTERS[shown],
+    text: search.get("search"),
+    tag: search.get("tag"),
+    mustPass: search.get("must-pass") ? true : null,
+  };
   const query = useData(CaseRuns, { id, ...filters, ...usePage() });
   return (
     <Loaded from={query}>

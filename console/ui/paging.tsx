@@ -21,7 +21,7 @@ export function Pager({ page, total }: { page: PagingFragment; total?: string })
   const navigate = useNavigate();
   const turn = (cursors: { after: string | null; before: string | null }) => () => navigate(search.link(cursors));
   // The rows of this page are gone, as after deleting the last of them. The list itself may well not be empty.
-  if (!page.startCursor && (search.get("after") || search.get("before"))) {
+  if (!(page.startCursor && page.endCursor) && (search.get("after") || search.get("before"))) {
     return <Navigate replace to={search.link({ after: null, before: null })} />;
   }
   if (!page.hasNextPage && !page.hasPreviousPage) return null;

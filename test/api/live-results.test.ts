@@ -91,3 +91,20 @@ test.each(["Suite", "TestCase"])("a retry uses the judge that a %s was given aft
     liveCounts: { passing: 2 },
   });
 });
+
+test("a run's results are searched by their prompts, however long, and by their answers", async () => {
+  const api = await server.workspace();
+  const { id: targetId } = await addAgent(api);
+  await addCases(api, { targetId }, [
+    { input: `${"Hello. ".repeat(300)}My parcel?` },
+    { input: "Crash", mustPass: true },
+  ]);
+  const { id } = await runToEnd(api, { targetId });
+  const found = async (filter: string) =>
+    (await api.graphql(`query ($id: ID!) { run(id: $id) { caseRuns(${filter}) { nodes { name } } } }`, { id })).run
+      .caseRuns.nodes;
+  expect(await found('text: "PARCEL"')).toEqual([{ name: "Case 1" }]);
+  expect(await found('text: "100% sure"')).toEqual([{ name: "Case 1" }]);
+  expect(await found('text: "crash"')).toEqual([{ name: "Case 2" }]);
+  expect(await found("mustPass: true")).toEqual([{ name: "Case 2" }]);
+});

@@ -140,6 +140,8 @@ builder.objectField(Run, "caseRuns", (t) =>
       ...t.arg.connectionArgs(),
       statuses: t.arg({ type: [CaseRunStatus], description: "Only those with one of these statuses." }),
       search: t.arg.string({ description: "Only those whose name holds this text." }),
+      text: t.arg.string({ description: "Only those with this text in their name, their prompts or their answer." }),
+      mustPass: t.arg.boolean({ description: "Only those of `mustPass` cases, or only the others." }),
       key: t.arg.string({ description: "Only those of the case with this key." }),
       tag: t.arg.string({ description: "Only those with this tag." }),
       reviewed: t.arg.boolean({ description: "Only those that have a review, or only those that have none." }),

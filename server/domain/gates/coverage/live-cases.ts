@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { name, parse } from "../../../platform/core/input.ts";
 import { Prisma, type TestCase } from "../../../platform/db/client.ts";
-import { type Page, paged, pagedSql, withoutWildcards } from "../../../platform/db/page.ts";
+import { allOf, containing } from "../../../platform/db/conditions.ts";
+import { type Page, paged, pagedSql } from "../../../platform/db/page.ts";
 import type { Owner } from "../../catalog/cases/owner.ts";
 import { type Caller, requireScope } from "../../workspaces/caller.ts";
 import { LIVE_STATES, type LiveState, liveStates } from "./live-results.ts";
@@ -37,12 +38,11 @@ async function matching(caller: Caller, owner: Owner, filter: Filter): Promise<P
   requireScope(caller, "test_case:read", "run:read");
   const { text, tag, state } = parse(filterInput, filter);
   const conditions = [
-    Prisma.sql`true`,
-    ...(tag ? [Prisma.sql`${tag} = any(tags)`] : []),
-    ...(state ? [Prisma.sql`enabled and state = ${state}`] : []),
-    ...(text ? [Prisma.sql`${SEARCHED} ilike ${`%${withoutWildcards(text)}%`}`] : []),
+    tag && Prisma.sql`${tag} = any(tags)`,
+    state && Prisma.sql`enabled and state = ${state}`,
+    text && Prisma.sql`${SEARCHED} ilike ${containing(text)}`,
   ];
-  return Prisma.sql`select id from (${await liveStates(caller, owner)}) as live where ${Prisma.join(conditions, " and ")}`;
+  return Prisma.sql`select id from (${await liveStates(caller, owner)}) as live where ${allOf(conditions)}`;
 }
 
 const SEARCHED = Prisma.sql`concat_ws(chr(10), name, key, content ->> 'input', content ->> 'expectedOutput',

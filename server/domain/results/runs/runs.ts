@@ -9,11 +9,12 @@ import {
   type TestCase,
 } from "../../../platform/db/client.ts";
 import type { Topic } from "../../../platform/db/events.ts";
-import { nameContains, type Page, paged } from "../../../platform/db/page.ts";
+import { type Page, paged, pagedSql } from "../../../platform/db/page.ts";
 import { findSuite } from "../../catalog/suites/suites.ts";
 import { findTarget } from "../../catalog/targets/targets.ts";
 import { type Caller, requireScope } from "../../workspaces/caller.ts";
 import { findProject } from "../../workspaces/projects.ts";
+import { type CaseRunFilter, matchingCaseRuns } from "./case-run-filter.ts";
 
 const runFilterInput = z.object({
   targetId: z.string().nullish(),
@@ -28,19 +29,8 @@ const runFilterInput = z.object({
   labels: z.record(z.string(), z.string()).nullish(),
 });
 
-const caseRunFilterInput = z.object({
-  statuses: z
-    .array(z.enum(["QUEUED", "RUNNING", "PASSED", "FAILED", "ERRORED", "CANCELLED"]))
-    .max(100)
-    .nullish(),
-  search: name.nullish(),
-  key: name.nullish(),
-  tag: name.nullish(),
-  reviewed: z.boolean().nullish(),
-});
-
 export type RunFilter = z.input<typeof runFilterInput>;
-export type CaseRunFilter = z.input<typeof caseRunFilterInput>;
+export type { CaseRunFilter };
 
 export interface RunCounts extends Pick<Run, "total" | "passed" | "failed" | "errored" | "cancelled"> {
   pending: number;
@@ -103,12 +93,16 @@ export async function acceptedTimes({ db }: Caller, caseRuns: readonly CaseRun[]
 /** In the order of the cases, and of the trials within each. */
 export async function listCaseRuns(caller: Caller, run: Run, filter: CaseRunFilter, page: Page): Promise<CaseRun[]> {
   requireScope(caller, "run:read");
-  return caller.db.caseRun.findMany(paged(matching(caller, run, filter), "oldestFirst", page));
+  const rows = await caller.db.$queryRaw<{ id: string }[]>`
+    select id from (${matchingCaseRuns(caller, run, filter)}) as found ${pagedSql("oldestFirst", page)}`;
+  return caller.db.caseRun.findMany(paged({ id: { in: rows.map(({ id }) => id) } }, "oldestFirst", page));
 }
 
 export async function countCaseRuns(caller: Caller, run: Run, filter: CaseRunFilter): Promise<number> {
   requireScope(caller, "run:read");
-  return caller.db.caseRun.count({ where: matching(caller, run, filter) });
+  const [{ count }] = await caller.db.$queryRaw<[{ count: number }]>`
+    select count(*)::int from (${matchingCaseRuns(caller, run, filter)}) as found`;
+  return count;
 }
 
 /** Every result of a case, newest first. */
@@ -120,20 +114,6 @@ export async function listHistory(caller: Caller, testCase: TestCase, page: Page
 export async function countHistory(caller: Caller, testCase: TestCase): Promise<number> {
   requireScope(caller, "run:read");
   return caller.db.caseRun.count({ where: { testCaseId: testCase.id } });
-}
-
-function matching(caller: Caller, run: Run, filter: CaseRunFilter): Prisma.CaseRunWhereInput {
-  const { statuses, search, key, tag, reviewed } = parse(caseRunFilterInput, filter);
-  const byReview = typeof reviewed === "boolean";
-  if (byReview) requireScope(caller, "review:read");
-  return {
-    runId: run.id,
-    status: { in: statuses ?? undefined },
-    key: key ?? undefined,
-    ...(tag && { tags: { has: tag } }),
-    ...(byReview && { reviews: reviewed ? { some: {} } : { none: {} } }),
-    ...nameContains(search),
-  };
 }
 
 /** Whom a change to a run concerns. */
