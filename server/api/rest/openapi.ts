@@ -116,7 +116,7 @@ function problemsOf({ method, scopes, subject, query, effect }: Performable): st
     400: hasBody,
     403: scopes.length > 0,
     404: Boolean(subject || query),
-    409: effect === "runs",
+    409: effect !== "reads",
     413: hasBody,
     422: hasBody || Boolean(query),
   };
