@@ -107,7 +107,7 @@ describe("a dataset", () => {
     const csv = lines(
       "id,status,input,expectedOutput",
       'a,ACTIVE,"{""question"":""Open?"",""lang"":""de""}","{""answer"":""Yes""}"',
-      'b,ARCHIVED,"{""question"":""Old?""}","{""n"":1}"',
+      'b,ARCHIVED,Old?,"{""n"":1}"',
     );
     expect(read("a.csv", csv).cases).toMatchObject([
       { key: "a", input: "Open?", variables: { lang: "de" }, expectedOutput: "Yes", enabled: true },

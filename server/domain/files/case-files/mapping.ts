@@ -95,7 +95,7 @@ export function chooseMapping(file: Records, overrides: readonly ColumnMapping[]
 function conventionOf(columns: string[]): Convention {
   const names = columns.map(plainName);
   if (columns.includes("key") && columns.includes("mustPass")) return "proofrun";
-  if (columns.some((column) => /^(__expected\d*$|__description$|__metadata:|vars\.|assert$)/i.test(column))) {
+  if (columns.some((column) => /^(__expected|__description$|__metadata:|vars\.|assert$)/i.test(column))) {
     return "promptfoo";
   }
   if (names.includes("input") && names.some((name) => DEEPEVAL_NAMES.includes(name))) return "deepeval";
@@ -120,7 +120,7 @@ function fixedDestination(column: string, file: Records, convention: Convention)
   const isIndex = () => file.records.every(({ values }) => /^\d+$/.test(String(values[column])));
   if (/^(column 1|unnamed: 0)$/i.test(column) && isIndex()) return "ignore";
   if (convention !== "promptfoo") return undefined;
-  if (/^(__expected\d*|assert)$/i.test(column)) return "assertions";
+  if (/^(__expected|assert$)/i.test(column)) return "assertions";
   if (/^__description$/i.test(column)) return "name";
   if (/^__metadata:tags\[\]$/i.test(column)) return "tags";
   const key = /^__metadata:(.+?)(\[\])?$/i.exec(column)?.[1];

@@ -3,7 +3,7 @@ import type { Surroundings } from "./records.ts";
 import { resolved, withFiles } from "./variables.ts";
 
 export function isPromptfooTable({ unit, columns }: Records): boolean {
-  return unit === "row" && columns.some((column) => /^(__expected\d*$|__description$|__metadata:)/i.test(column));
+  return unit === "row" && columns.some((column) => /^(__expected|__description$|__metadata:)/i.test(column));
 }
 
 /** Each ordinary column is a variable, which may name a file or hold other variables. */
