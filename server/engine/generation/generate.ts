@@ -9,6 +9,7 @@ import { historyOf } from "./history.ts";
 import { partsOf } from "./inspect.ts";
 import { askTeam } from "./team.ts";
 import { newTrail } from "./trail.ts";
+import { fillPrompt } from "./template.ts";
 import type { Generated, GenerationContext, Member, Prompt, ResolvedTarget } from "./types.ts";
 import { latencyOf, runWorkflow } from "./workflow.ts";
 
@@ -49,7 +50,8 @@ export function createGenerator({ outbound, askRunner, retryDelaysMs = RETRY_DEL
     }
   }
 
-  return async (target, prompt, context) => {
+  return async (target, given, context) => {
+    const prompt = target.prompt === undefined ? given : { ...given, input: fillPrompt(target.prompt, given) };
     const { limit } = context;
     const startedAt = limit.elapsedMs;
     const frame: Frame = {

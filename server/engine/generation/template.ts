@@ -62,6 +62,14 @@ export function fillInstructions(instructions: string, { variables }: Prompt): s
   });
 }
 
+/** A variant's prompt is filled in as instructions are, and may also hold the case's own `{{input}}`. */
+export function fillPrompt(template: string, { input, variables }: Pick<Prompt, "input" | "variables">): string {
+  return template.replace(/\{\{\s*(input|variables\.[^{}\s]+)\s*\}\}/g, (placeholder, path: string) => {
+    const value = valueAt({ input, variables }, path);
+    return value === undefined ? placeholder : asText(value);
+  });
+}
+
 function placeholderProblem(text: string): string | null {
   const path = WHOLE.exec(text)?.[1];
   if (path === undefined) {

@@ -35,6 +35,8 @@ export interface Endpoint {
 interface Resolved {
   name: string;
   revision: string | null;
+  /** A template for what is sent in place of a case's input. Only a variant of an experiment has one. */
+  prompt?: string;
 }
 
 export interface ModelAgent extends Resolved {

@@ -26,7 +26,7 @@ export async function liveFingerprints(
 }
 
 function behaviourOf(target: ResolvedTarget): unknown[] {
-  const identity = [target.type, target.revision];
+  const identity = [target.type, target.revision, ...(target.prompt === undefined ? [] : [{ prompt: target.prompt }])];
   switch (target.type) {
     case "modelAgent":
       return [...identity, target.instructions, ofModel(target.model), target.tools, target.maxSteps];

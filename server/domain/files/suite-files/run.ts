@@ -82,7 +82,7 @@ async function runExperiment(caller: LockedCaller, file: SuiteFile, options: Opt
     const target = await openUnpublished(caller, { ...variant.file, cases: [] })
       .then((opened) => opened.pin(options.revision, variant.changes))
       .catch((error) => Promise.reject(placedInFile(variant, error)));
-    variants.push({ name: variant.name, ...target });
+    variants.push(withPrompt({ name: variant.name, ...target }, variant.prompt));
   }
   const opened = await openUnpublished(caller, file);
   const shared = await runOfFile(caller, file, opened, options);
@@ -91,6 +91,13 @@ async function runExperiment(caller: LockedCaller, file: SuiteFile, options: Opt
   const experiment = await createExperiment(caller, { ...shared, judge }, variants, spareJudge);
   const [first] = await variantsOf(caller.db, experiment);
   return { run: (first as VariantWithRun).run, publication: null, experiment };
+}
+
+/** With a prompt of its own, a variant is no longer the stored version that it started from. */
+function withPrompt(variant: NewVariant, prompt: string | null): NewVariant {
+  if (prompt === null) return variant;
+  const { pinned, links } = variant;
+  return { ...variant, pinned: { ...pinned, target: { ...pinned.target, prompt } }, links: { ...links, versionId: null } };
 }
 
 async function runOfFile({ app }: Caller, file: SuiteFile, opened: Unpublished, options: Options): Promise<SharedRun> {

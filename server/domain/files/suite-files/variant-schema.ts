@@ -9,12 +9,17 @@ const instructions = z.union([text, z.strictObject({ file: nonBlankText }), z.st
   error: "Must be text, { file: PATH } or { name: NAME, text: TEXT }.",
 });
 
+const prompt = z.union([nonBlankText, z.strictObject({ name, text: nonBlankText })], {
+  error: "Must be text, or { name: NAME, text: TEXT }.",
+});
+
 /** What a variant can change. */
 const settings = z.strictObject({
   target: partSpec.describe("A whole target, in place of the file's."),
   version: z.int().min(1).describe("The number of a version of an existing target. The default is the live one."),
   model: name.describe("The target's model."),
   instructions: instructions.describe("The target's system prompt."),
+  prompt: prompt.describe("What is sent in place of each case's input. It may hold {{input}} and {{variables.NAME}}."),
   tools: z.array(toolInput).max(LIMITS.listLength).describe("The agent's tools."),
   maxSteps: z.int().min(1).max(100).describe("The most turns that the model may take."),
 });

@@ -1,3 +1,4 @@
+import { isConversation } from "../../../engine/conversation/scenario.ts";
 import { invalidField, invalidInput, Refusal } from "../../../platform/core/errors.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
 import { uniqueNames } from "../../../platform/core/slug.ts";
@@ -12,7 +13,9 @@ export interface FileVariant {
   /** The file as it would be with this variant alone. */
   file: SuiteFile;
   /** What to lay over an existing target. Empty for one of the file's own, which has it already. */
-  changes: Omit<Settings, "target" | "instructions"> & { instructions?: string };
+  changes: Omit<Settings, "target" | "instructions" | "prompt"> & { instructions?: string };
+  /** What is sent in place of each case's input. */
+  prompt: string | null;
   /** Where in the file each of its settings was written. */
   paths: Record<string, string>;
 }
@@ -70,20 +73,24 @@ function labelOf(field: string, value: NonNullable<Settings[keyof Settings]>, in
 }
 
 function applied(file: SuiteFile, { name, settings, paths }: Choice): FileVariant {
-  const { target = file.target, instructions, ...rest } = settings;
+  const { target = file.target, instructions, prompt: given = null, ...rest } = settings;
+  const prompt = typeof given === "string" ? given : (given?.text ?? null);
+  if (prompt !== null && file.cases.some((each) => !("file" in each) && isConversation(each))) {
+    throw invalidField(paths.prompt ?? "", "Stands for a case's one input, so no case can have turns or a simulated user.");
+  }
   if (typeof instructions === "object" && "file" in instructions) throw unreadFile(paths.instructions ?? "");
   const text = typeof instructions === "object" ? instructions.text : instructions;
   const changes = text === undefined ? rest : { ...rest, instructions: text };
   const alone = (target: Part) => ({ ...file, target, matrix: undefined, variants: undefined });
-  if (target.use) return { name, paths, changes, file: alone(target) };
+  if (target.use) return { name, paths, prompt, changes, file: alone(target) };
 
   const variable = VARIABLE[kindOf(target)] ?? [];
   const misplaced = Object.keys(changes).find((field) => !variable.includes(field));
   if (misplaced) {
-    const message = `Cannot be varied in this kind of target. What can be is: ${[...variable, "target"].join(", ")}.`;
+    const message = `Cannot be varied in this kind of target. What can be is: ${[...variable, "prompt", "target"].join(", ")}.`;
     throw invalidField(paths[misplaced] ?? "", message);
   }
-  return { name, paths, changes: {}, file: alone({ ...target, ...changes }) };
+  return { name, paths, prompt, changes: {}, file: alone({ ...target, ...changes }) };
 }
 
 /** Moves what was refused in a variant's target to where its author wrote it. */

@@ -32,6 +32,7 @@ export async function draftVariant(caller: Caller, variantId: string, targetId: 
         "Only an agent on a model or a team can be drafted. Publish this one from its file.",
       );
     }
+    if (ran.prompt !== undefined) throw new Refusal("CONFLICT", "A target cannot hold this variant's prompt.");
     const kind = ran.type === "team" ? "TEAM" : "AGENT";
     if (target.kind !== kind) throw invalidField("targetId", `Must be ${kind === "TEAM" ? "a team" : "an agent"}.`);
     const { instructions, maxSteps, revision } = ran;
