@@ -1,10 +1,11 @@
-import { Alert, Button, Group, Select, Text, TextInput } from "@mantine/core";
+import { Alert, Select, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { ColumnMappingInput, TestCaseInput } from "../generated/graphql.ts";
 import { DataTable } from "../ui/data-table.tsx";
 import { count } from "../ui/format.ts";
 import { RowTitle } from "../ui/links.tsx";
 import { Section } from "../ui/page.tsx";
+import { inDrawerTerms } from "./advice.ts";
 import type { Report } from "./use-import.ts";
 
 const FIELDS: (keyof TestCaseInput)[] = [
@@ -30,19 +31,17 @@ export function describeImport({ total, created, updated, unchanged }: Report): 
 
 interface MappingProps {
   mapping: ColumnMappingInput[];
-  /** The server lists the columns only of a file that it can read. Until then they are named by hand. */
-  canAdd: boolean;
   onChange(change: ColumnMappingInput): void;
 }
 
-export function Mapping({ mapping, canAdd, onChange }: MappingProps): ReactNode {
+export function Mapping({ mapping, onChange }: MappingProps): ReactNode {
   const destination = ({ column, field }: ColumnMappingInput) => (
     <Select
       size="xs"
       w={200}
       aria-label={`Field for ${column}`}
       allowDeselect={false}
-      data={[...new Set([...FIELDS, field, `variables.${column}`, `metadata.${column}`, "ignore"])]}
+      data={[...new Set([...FIELDS, field, `variables.${column}`, `metadata.${column}`, "assertions", "ignore"])]}
       value={field}
       onChange={(next) => next && onChange({ column, field: next })}
     />
@@ -57,25 +56,6 @@ export function Mapping({ mapping, canAdd, onChange }: MappingProps): ReactNode 
           { title: "In the case", cell: destination },
         ]}
       />
-      {canAdd && (
-        <form
-          action={(fields) =>
-            onChange({ column: String(fields.get("column")), field: mapping.length > 0 ? "ignore" : "input" })
-          }
-        >
-          <Group gap="xs" align="flex-end">
-            <TextInput
-              size="xs"
-              name="column"
-              required
-              label={mapping.length > 0 ? "Another column" : "The column that holds the prompt"}
-            />
-            <Button type="submit" variant="default">
-              Map it
-            </Button>
-          </Group>
-        </form>
-      )}
     </Section>
   );
 }
@@ -85,7 +65,7 @@ export function ImportPreview(report: Report): ReactNode {
     <Section title="Preview" about={`${describeImport(report)}. Nothing has been stored yet.`}>
       {report.warnings.length > 0 && (
         <Alert color="yellow" className="verbatim">
-          {report.warnings.join("\n")}
+          {report.warnings.map(inDrawerTerms).join("\n")}
         </Alert>
       )}
       <DataTable
@@ -95,7 +75,9 @@ export function ImportPreview(report: Report): ReactNode {
           {
             title: "Name and prompt",
             fill: true,
-            cell: ({ name, input }) => <RowTitle detail={input}>{name}</RowTitle>,
+            cell: ({ name, input, turns, enabled }) => (
+              <RowTitle detail={input || turns[0]?.input}>{enabled ? name : `(Disabled) ${name}`}</RowTitle>
+            ),
           },
           {
             title: "Expected output",
@@ -109,9 +91,9 @@ export function ImportPreview(report: Report): ReactNode {
           {
             title: "Metrics",
             from: "sm",
-            cell: ({ metrics }) => (
+            cell: ({ metrics, turns }) => (
               <Text truncate maw={160}>
-                {metrics.map(({ name }) => name).join(", ") || "The suite's"}
+                {metrics.map(({ name }) => name).join(", ") || (turns.length > 0 ? "The turns'" : "The suite's")}
               </Text>
             ),
           },

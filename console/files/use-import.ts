@@ -1,18 +1,23 @@
 import { useRef, useState } from "react";
-import { mutate } from "../api/client.ts";
-import { describeIssues, issuesOf } from "../api/errors.ts";
+import type { TypedDocumentNode } from "urql";
+import { load, mutate } from "../api/client.ts";
+import { describeIssues, isPassing, issuesOf } from "../api/errors.ts";
 import type { Owner } from "../cases/owner.ts";
-import type { ColumnMappingInput, ImportCasesMutation, ImportTestCasesInput } from "../generated/graphql.ts";
+import type { ColumnMappingInput, ImportCasesMutation, ImportCasesMutationVariables, ImportTestCasesInput } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 
-const ImportCases = graphql(`
+export const ImportCases: TypedDocumentNode<ImportCasesMutation, ImportCasesMutationVariables> = graphql(`
   mutation ImportCases($input: ImportTestCasesInput!) {
     report: importTestCases(input: $input) {
       total created updated unchanged warnings
       mapping { column field }
-      preview { key name input expectedOutput metrics { name } }
+      preview { key name input expectedOutput enabled metrics { name } turns { input } }
     }
   }
+`);
+
+const ImportColumns = graphql(`
+  query ImportColumns($input: ImportTestCasesInput!) { importColumns(input: $input) { column field } }
 `);
 
 export type Report = ImportCasesMutation["report"];
@@ -24,6 +29,8 @@ interface State {
   /** As the server last read it, with the user's changes since. */
   mapping: ColumnMappingInput[];
   problems?: string;
+  /** Whether the problem was the request's, and not the file's. */
+  canRetry?: boolean;
   isBusy: boolean;
 }
 
@@ -44,7 +51,11 @@ export function useImport(owner: Owner): Import {
     setState({ input, mapping, preview: state.preview, isBusy: true });
     const outcome: Partial<State> = await mutate(ImportCases, { input }).then(
       ({ report }) => ({ preview: report, mapping: report.mapping }),
-      (error) => ({ problems: describeIssues(issuesOf(error)) }),
+      async (error) => ({
+        problems: describeIssues(issuesOf(error)),
+        canRetry: isPassing(error),
+        mapping: isPassing(error) ? mapping : await columnsOf(input),
+      }),
     );
     if (latest.current === input) setState({ input, mapping, isBusy: false, ...outcome });
     return outcome.preview;
@@ -52,20 +63,45 @@ export function useImport(owner: Owner): Import {
 
   return {
     ...state,
-    choose: async (file) => send({ ...owner, fileName: file.name, base64: await base64Of(file), dryRun: true }, []),
-    adjust: (changes) => state.input && send({ ...state.input, ...changes, dryRun: true }),
+    async choose(file) {
+      // The last file's preview must not be imported while this one is read.
+      latest.current = null;
+      setState({ ...state, preview: undefined, isBusy: true });
+      const base64 = await base64Of(file).finally(() => setState({ mapping: [], isBusy: false }));
+      const content = { fileName: file.name, base64, dryRun: true };
+      // A file that was mended and chosen again keeps its settings, but for those of columns that it has lost.
+      const kept: ImportTestCasesInput = { ...(state.input?.fileName === file.name ? state.input : owner), ...content };
+      const columns = kept.mapping?.length ? await columnsOf({ ...kept, mapping: [] }) : [];
+      const mapping = kept.mapping?.filter((choice) => columns.some(({ column }) => column === choice.column));
+      return send({ ...kept, mapping }, columns);
+    },
+    adjust(changes) {
+      // Another sheet has other columns.
+      const mapping = "sheet" in changes ? [] : state.input?.mapping;
+      return state.input && send({ ...state.input, ...changes, mapping, dryRun: true });
+    },
     remap: (change) =>
       state.input &&
       send(
         { ...state.input, mapping: changed(state.input.mapping ?? [], change), dryRun: true },
-        changed(state.mapping, change),
+        state.mapping.map((each) => (each.column === change.column ? change : each)),
       ),
     store: async () => state.input && send({ ...state.input, dryRun: false }),
   };
 }
 
+/** A field holds one column, so choosing another for it frees the last. */
 function changed(mapping: ColumnMappingInput[], change: ColumnMappingInput): ColumnMappingInput[] {
-  return [...new Map([...mapping, change].map((each) => [each.column, each])).values()];
+  const takesMany = ["ignore", "assertions"].includes(change.field);
+  return [...mapping.filter(({ column, field }) => column !== change.column && (takesMany || field !== change.field)), change];
+}
+
+/** Empty for a file that cannot be read at all. The import itself says why. */
+function columnsOf(input: ImportTestCasesInput): Promise<ColumnMappingInput[]> {
+  return load(ImportColumns, { input }).then(
+    ({ importColumns }) => importColumns,
+    () => [],
+  );
 }
 
 function base64Of(file: File): Promise<string> {
