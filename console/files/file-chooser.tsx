@@ -25,7 +25,12 @@ export function FileChooser({ label, description, chosen, multiple, onChoose }: 
     <Input.Wrapper id={id} label={label} description={description}>
       <input ref={input} id={id} type="file" hidden multiple={multiple} onChange={take} />
       <Group gap="sm" mt={6} wrap="nowrap">
-        <Button variant="default" flex="none" leftSection={<IconFileUpload size={16} />} onClick={() => input.current?.click()}>
+        <Button
+          variant="default"
+          flex="none"
+          leftSection={<IconFileUpload size={16} />}
+          onClick={() => input.current?.click()}
+        >
           {multiple ? "Choose files" : "Choose a file"}
         </Button>
         <Text truncate>{chosen}</Text>

@@ -3,7 +3,12 @@ import type { TypedDocumentNode } from "urql";
 import { load, mutate } from "../api/client.ts";
 import { describeIssues, isPassing, issuesOf } from "../api/errors.ts";
 import type { Owner } from "../cases/owner.ts";
-import type { ColumnMappingInput, ImportCasesMutation, ImportCasesMutationVariables, ImportTestCasesInput } from "../generated/graphql.ts";
+import type {
+  ColumnMappingInput,
+  ImportCasesMutation,
+  ImportCasesMutationVariables,
+  ImportTestCasesInput,
+} from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 
 export const ImportCases: TypedDocumentNode<ImportCasesMutation, ImportCasesMutationVariables> = graphql(`
@@ -93,7 +98,10 @@ export function useImport(owner: Owner): Import {
 /** A field holds one column, so choosing another for it frees the last. */
 function changed(mapping: ColumnMappingInput[], change: ColumnMappingInput): ColumnMappingInput[] {
   const takesMany = ["ignore", "assertions"].includes(change.field);
-  return [...mapping.filter(({ column, field }) => column !== change.column && (takesMany || field !== change.field)), change];
+  return [
+    ...mapping.filter(({ column, field }) => column !== change.column && (takesMany || field !== change.field)),
+    change,
+  ];
 }
 
 /** Empty for a file that cannot be read at all. The import itself says why. */

@@ -8,8 +8,8 @@ import type { Frame } from "./frame.ts";
 import { historyOf } from "./history.ts";
 import { partsOf } from "./inspect.ts";
 import { askTeam } from "./team.ts";
-import { newTrail } from "./trail.ts";
 import { fillPrompt } from "./template.ts";
+import { newTrail } from "./trail.ts";
 import type { Generated, GenerationContext, Member, Prompt, ResolvedTarget } from "./types.ts";
 import { latencyOf, runWorkflow } from "./workflow.ts";
 

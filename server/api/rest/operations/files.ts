@@ -75,7 +75,10 @@ export const FILE_OPERATIONS: Performable[] = [
       sheet: z.string().nullish().describe("The sheet of a workbook."),
       default_metrics: z.array(z.string()).nullish().describe("For cases that name no metric."),
       answers: z.enum(["GOOD", "BAD"]).nullish().describe("What the answers in a log of conversations are."),
-      files: z.array(z.strictObject({ path: z.string(), text: z.string() })).nullish().describe("What a promptfoo config's file:// references name."),
+      files: z
+        .array(z.strictObject({ path: z.string(), text: z.string() }))
+        .nullish()
+        .describe("What a promptfoo config's file:// references name."),
       dry_run: z.boolean().nullish().describe("Report what would change, and store nothing."),
     },
     output: caseImport,

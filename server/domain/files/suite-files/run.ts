@@ -97,7 +97,11 @@ async function runExperiment(caller: LockedCaller, file: SuiteFile, options: Opt
 function withPrompt(variant: NewVariant, prompt: string | null): NewVariant {
   if (prompt === null) return variant;
   const { pinned, links } = variant;
-  return { ...variant, pinned: { ...pinned, target: { ...pinned.target, prompt } }, links: { ...links, versionId: null } };
+  return {
+    ...variant,
+    pinned: { ...pinned, target: { ...pinned.target, prompt } },
+    links: { ...links, versionId: null },
+  };
 }
 
 async function runOfFile({ app }: Caller, file: SuiteFile, opened: Unpublished, options: Options): Promise<SharedRun> {

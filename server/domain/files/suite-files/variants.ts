@@ -76,7 +76,10 @@ function applied(file: SuiteFile, { name, settings, paths }: Choice): FileVarian
   const { target = file.target, instructions, prompt: given = null, ...rest } = settings;
   const prompt = typeof given === "string" ? given : (given?.text ?? null);
   if (prompt !== null && file.cases.some((each) => !("file" in each) && isConversation(each))) {
-    throw invalidField(paths.prompt ?? "", "Stands for a case's one input, so no case can have turns or a simulated user.");
+    throw invalidField(
+      paths.prompt ?? "",
+      "Stands for a case's one input, so no case can have turns or a simulated user.",
+    );
   }
   if (typeof instructions === "object" && "file" in instructions) throw unreadFile(paths.instructions ?? "");
   const text = typeof instructions === "object" ? instructions.text : instructions;
