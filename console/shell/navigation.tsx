@@ -11,6 +11,7 @@ import {
 import {
   IconApi,
   IconChecklist,
+  IconCoins,
   IconFlask,
   IconLogout,
   IconMoon,
@@ -37,6 +38,7 @@ const PAGES = [
   { to: "/runs", label: "Runs", Icon: IconPlayerPlay, needs: "run:read" },
   { to: "/experiments", label: "Experiments", Icon: IconFlask, needs: "run:read" },
   { to: "/reviews", label: "Reviews", Icon: IconScale, needs: "review:read" },
+  { to: "/spend", label: "Spend", Icon: IconCoins, needs: "model:read" },
   { to: "/settings", label: "Settings", Icon: IconSettings, needs: "project:read" },
 ] as const;
 const LINK = { py: 6, fw: 500, bdrs: 6 };

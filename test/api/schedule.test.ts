@@ -37,6 +37,24 @@ describe("a schedule", () => {
     await command(api, "archiveSuite", suiteId);
   });
 
+  it("keeps to a cron expression in its time zone, and makes up for missed days with one run", async () => {
+    const api = await server.workspace();
+    const cron = { scheduleEnabled: true, scheduleCron: "30 2 * * *", scheduleTimeZone: "Asia/Tokyo" };
+    const { suiteId } = await addSuite(api, cron);
+    const next = async () => (await readSuite(api, suiteId, "nextScheduledAt")).nextScheduledAt;
+    expect(await next()).toMatch(/T17:30:00/);
+    await work(server, suiteId);
+    expect(await statuses(api, suiteId)).toEqual([]);
+
+    server.travel({ days: 3 });
+    await update(api, "Suite", suiteId, { name: "Renamed" });
+    await eventually(() => statuses(api, suiteId)).toEqual(["PASSED"]);
+    expect(await next()).toMatch(/T17:30:00/);
+    await update(api, "Suite", suiteId, { scheduleTimeZone: "UTC" });
+    expect(await next()).toMatch(/T02:30:00/);
+    await command(api, "archiveSuite", suiteId);
+  });
+
   it("starts one run between three workers, and one after a day without any", async () => {
     const front = await startServer({}, { worker: false });
     onTestFinished(front.stop);

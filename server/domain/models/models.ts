@@ -4,11 +4,14 @@ import { parse, patched } from "../../platform/core/input.ts";
 import { isSameUrl } from "../../platform/core/same-url.ts";
 import type { Vault } from "../../platform/core/vault.ts";
 import { found, type Model, type Prisma, toColumn } from "../../platform/db/client.ts";
+import { announce } from "../../platform/db/events.ts";
 import { type Page, paged } from "../../platform/db/page.ts";
 import { audit, audited } from "../workspaces/audit.ts";
 import { type Caller, requireScope, transaction, withExclusiveLock } from "../workspaces/caller.ts";
 import { type ModelFields, modelInput } from "./input.ts";
+import { limitsOf } from "./limits.ts";
 import { modelFingerprint, openCredentials, pinModel, sealCredentials } from "./pin.ts";
+import { requirePrices } from "./prices.ts";
 
 export async function listModels(caller: Caller, page: Page): Promise<Model[]> {
   requireScope(caller, "model:read");
@@ -44,7 +47,8 @@ export async function updateModel(caller: Caller, id: string, input: object): Pr
     const keepsEntra = model.entraClientId !== null && changes.entra === undefined;
     const keepsSecrets = sameUrl && (changes.apiKey === undefined || changes.headers === undefined || keepsEntra);
     const credentials = openCredentials(vault, keepsSecrets ? secrets : null);
-    const fields = parse(modelInput, patched({ ...current, ...credentials }, changes));
+    const fields = parse(modelInput, patched({ ...current, ...limitsOf(model), ...credentials }, changes));
+    await announce(caller.db, ["models:edited"]);
     return audited(
       caller,
       "model",
@@ -58,7 +62,7 @@ export async function updateModel(caller: Caller, id: string, input: object): Pr
 export function editableOfModel(model: Model): object {
   const { settings } = pinModel(model);
   const destination = { for: settings.baseUrl };
-  return { ...settings, apiKey: destination, headers: destination, entra: destination };
+  return { ...settings, ...limitsOf(model), apiKey: destination, headers: destination, entra: destination };
 }
 
 /** Runs under way are not disturbed: they hold their own copy of the model. */
@@ -84,6 +88,7 @@ export async function deleteModel(caller: Caller, id: string): Promise<void> {
 
 function columnsOf(vault: Vault, fields: ModelFields): Omit<Prisma.ModelCreateManyInput, "workspaceId"> {
   const { apiKey, headers, entra, ...settings } = fields;
+  if (fields.monthlyBudget !== null) requirePrices("monthlyBudget", [fields]);
   return {
     ...settings,
     parameters: toColumn(settings.parameters),

@@ -3,6 +3,7 @@ import { id, list, name, optionalText, withDefault } from "../../../platform/cor
 import { LIMITS } from "../../../platform/core/limits.ts";
 import { amountInput } from "../../models/prices.ts";
 import { metricChoiceInput } from "../content/input.ts";
+import { cronInput, timeZoneInput } from "./cron.ts";
 
 const MINUTES_IN_TEN_YEARS = 10 * 365 * 1440;
 
@@ -27,8 +28,8 @@ export const suiteInput = z.strictObject({
   maxCost: amountInput,
   scheduleEnabled: withDefault(z.boolean(), false),
   scheduleIntervalMinutes: withDefault(z.int().min(1).max(MINUTES_IN_TEN_YEARS), 1440),
-  scheduleCron: withDefault(z.string().max(0).nullable(), null),
-  scheduleTimeZone: withDefault(name, "UTC"),
+  scheduleCron: withDefault(cronInput.nullable(), null),
+  scheduleTimeZone: withDefault(timeZoneInput, "UTC"),
   canaryEnabled: withDefault(z.boolean(), false),
   canaryFailOn: withDefault(z.enum(["DROP", "SIGNIFICANT"]), "DROP"),
   canaryMaxRegression: withDefault(percent, 5),

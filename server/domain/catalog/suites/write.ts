@@ -7,6 +7,7 @@ import { announce } from "../../../platform/db/events.ts";
 import { audited } from "../../workspaces/audit.ts";
 import { type Caller, requireScope, withExclusiveLock } from "../../workspaces/caller.ts";
 import { gradingOf } from "../content/grading.ts";
+import { hasSameCron, planCron } from "./cron.ts";
 import { cloneInput, type SuiteFields, suiteInput } from "./input.ts";
 import { freeSlug, requireCasesFit, requireSound } from "./rules.ts";
 import { findSuite, topicsOfSuite } from "./suites.ts";
@@ -24,6 +25,7 @@ export async function createSuite(caller: Caller, input: unknown): Promise<Suite
     const suite = await db.suite.create({
       data: { ...fields, slug, metrics: toColumn(fields.metrics), workspaceId, createdAt: now, updatedAt: now },
     });
+    await planCron(db, suite, now);
     await announce(db, topicsOfSuite(suite));
     return audited(caller, "suite", null, suite);
   });
@@ -96,6 +98,7 @@ async function setArchived(caller: Caller, id: string, archived: boolean): Promi
 async function store(caller: Caller, before: Suite, data: Prisma.SuiteUncheckedUpdateInput): Promise<Suite> {
   const { db, app } = caller;
   const suite = await db.suite.update({ where: { id: before.id }, data: { ...data, updatedAt: app.now() } });
+  if (!hasSameCron(before, suite)) await planCron(db, suite, app.now());
   await announce(db, [before, suite].flatMap(topicsOfSuite));
   return audited(caller, "suite", before, suite);
 }

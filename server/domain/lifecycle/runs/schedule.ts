@@ -3,6 +3,7 @@ import { Prisma, type Suite } from "../../../platform/db/client.ts";
 import { enqueue, type Jobs } from "../../../platform/db/queue.ts";
 import type { App } from "../../app.ts";
 import { suiteAsOwner } from "../../catalog/cases/owner.ts";
+import { planCron } from "../../catalog/suites/cron.ts";
 import { findSuite } from "../../catalog/suites/suites.ts";
 import { runCasesOf } from "../../results/runs/start.ts";
 import { type Caller, systemCaller, withSharedLock } from "../../workspaces/caller.ts";
@@ -11,7 +12,9 @@ import { type Caller, systemCaller, withSharedLock } from "../../workspaces/call
 const DUE_AT = Prisma.sql`
   case when schedule_enabled and archived_at is null and target_id is not null
     and exists (select from test_cases where suite_id = suites.id and enabled)
-  then coalesce(last_scheduled_at + make_interval(mins => schedule_interval_minutes), 'epoch') end`;
+  then case when schedule_cron is not null then cron_due_at
+    else coalesce(last_scheduled_at + make_interval(mins => schedule_interval_minutes), 'epoch') end
+  end`;
 
 /** When each suite's next scheduled run starts at the earliest. The suites must be the caller's. */
 export async function nextScheduledTimes({ db, app }: Caller, suites: readonly Suite[]): Promise<(Date | null)[]> {
@@ -32,7 +35,7 @@ export async function queueDueSuites(app: App): Promise<void> {
 
 /**
  * Starts a suite's scheduled run, unless it is no longer due. The stamp and the run are one transaction, so several
- * workers start one run between them. The stamp is the present time, so missed intervals are not made up for.
+ * workers start one run between them. The stamp is the present time, so missed times are not made up for.
  */
 export async function runDueSuite(app: App, workspaceId: string, suiteId: string): Promise<void> {
   await withSharedLock(systemCaller(app, workspaceId, "Schedule"), async (caller) => {
@@ -40,7 +43,9 @@ export async function runDueSuite(app: App, workspaceId: string, suiteId: string
     const stamped = await caller.db.$executeRaw`
       update suites set last_scheduled_at = ${now}::timestamptz where id = ${suiteId}::uuid and ${isDue(now)}`;
     if (stamped === 0) return;
-    await runCasesOf(caller, suiteAsOwner(await findSuite(caller, suiteId)), { trigger: "SCHEDULE" }).catch((err) => {
+    const suite = await findSuite(caller, suiteId);
+    await planCron(caller.db, suite, now);
+    await runCasesOf(caller, suiteAsOwner(suite), { trigger: "SCHEDULE" }).catch((err) => {
       // Such as more cases times trials than a run can hold. The stamp stays, as trying again at once would not help.
       if (!(err instanceof Refusal)) throw err;
       app.log.error({ suiteId, reason: err.message }, "A scheduled run could not start");
