@@ -6,6 +6,7 @@ import { CoveragePage } from "./coverage/coverage-page.tsx";
 import { ExperimentPage } from "./experiments/experiment-page.tsx";
 import { ExperimentsPage } from "./experiments/experiments-page.tsx";
 import { NewExperimentPage } from "./experiments/new-experiment-page.tsx";
+import { PairwisePage } from "./pairwise/pairwise-page.tsx";
 import { AuditTab } from "./people/audit-tab.tsx";
 import { JoinPage } from "./people/join-page.tsx";
 import { PeopleTab } from "./people/people-tab.tsx";
@@ -73,6 +74,7 @@ const pages = [
   { path: "experiments", Component: ExperimentsPage },
   { path: "experiments/new", Component: NewExperimentPage },
   { path: "experiments/:id", Component: ExperimentPage },
+  { path: "pairwise/:id", Component: PairwisePage },
   { path: "compare", Component: ComparisonPage },
   { path: "reviews", Component: ReviewsPage },
   {

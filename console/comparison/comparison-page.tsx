@@ -1,8 +1,11 @@
-import { Alert, Stack, Text } from "@mantine/core";
+import { Alert, Button, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
+import { useNavigate } from "react-router";
 import { useData } from "../api/use-data.ts";
+import { can } from "../api/viewer.ts";
 import type { ComparedFragment, ComparisonQuery, ComparisonVerdict } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
+import { askToJudgePairwise } from "../pairwise/start.tsx";
 import { ResultDrawer } from "../results/result-drawer.tsx";
 import { metricName } from "../results/score-chips.tsx";
 import { DataTable } from "../ui/data-table.tsx";
@@ -53,6 +56,7 @@ export function ComparisonPage(): ReactNode {
 }
 
 function TwoRuns(ids: { baselineId: string; candidateId: string }): ReactNode {
+  const navigate = useNavigate();
   return (
     <Loaded from={useData(Comparison, ids)}>
       {({ compareRuns: compared }) => (
@@ -62,9 +66,16 @@ function TwoRuns(ids: { baselineId: string; candidateId: string }): ReactNode {
           badges={<Status status={compared.verdict} />}
           about={`${count(compared.brokenCount, "case")} broken, ${count(compared.fixedCount)} fixed. ${MEANINGS[compared.verdict]}`}
           actions={
-            <LinkButton variant="default" to={comparisonPath(ids.candidateId, ids.baselineId)}>
-              Swap sides
-            </LinkButton>
+            <>
+              {can("run:write") && (
+                <Button variant="default" onClick={() => askToJudgePairwise(ids, navigate)}>
+                  Judge pairwise
+                </Button>
+              )}
+              <LinkButton variant="default" to={comparisonPath(ids.candidateId, ids.baselineId)}>
+                Swap sides
+              </LinkButton>
+            </>
           }
         >
           {compared.warnings.map(({ message }) => (

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { mutate } from "../api/client.ts";
 import { useFollowRun } from "../api/follow.ts";
 import { useData } from "../api/use-data.ts";
+import { can } from "../api/viewer.ts";
 import type { ExperimentQuery } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { ResultDrawer } from "../results/result-drawer.tsx";
@@ -46,7 +47,8 @@ export function ExperimentPage(): ReactNode {
           badges={<Status status={results?.gate.verdict ?? "RUNNING"} />}
           about={<Origin {...experiment} />}
           actions={
-            !results && (
+            !results &&
+            can("run:write") && (
               <ActionButton variant="default" action={() => mutate(CancelExperiment, { id })}>
                 Cancel experiment
               </ActionButton>

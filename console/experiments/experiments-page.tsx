@@ -1,7 +1,9 @@
 import type { ReactNode } from "react";
 import { usePolling } from "../api/follow.ts";
 import { useData } from "../api/use-data.ts";
+import { can } from "../api/viewer.ts";
 import { graphql } from "../generated/index.ts";
+import { PairwiseList } from "../pairwise/pairwise-list.tsx";
 import { DataTable } from "../ui/data-table.tsx";
 import { count } from "../ui/format.ts";
 import { LinkButton, RowTitle } from "../ui/links.tsx";
@@ -27,7 +29,7 @@ export function ExperimentsPage(): ReactNode {
     <Page
       title="Experiments"
       about="Models, prompts and versions side by side, on the same cases and with the same judge."
-      actions={<LinkButton to="/experiments/new">New experiment</LinkButton>}
+      actions={can("run:write") && <LinkButton to="/experiments/new">New experiment</LinkButton>}
     >
       <Loaded from={query}>
         {({ experiments }) => (
@@ -54,6 +56,7 @@ export function ExperimentsPage(): ReactNode {
           </div>
         )}
       </Loaded>
+      <PairwiseList />
     </Page>
   );
 }

@@ -1,9 +1,11 @@
 import { Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
+import { can } from "../api/viewer.ts";
 import { comparisonPath } from "../comparison/path.ts";
 import type { StandingFragment as Standing } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
+import { askToJudgePairwise } from "../pairwise/start.tsx";
 import { metricName } from "../results/score-chips.tsx";
 import { MoreMenu } from "../ui/actions.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
@@ -24,6 +26,7 @@ graphql(`
         summary {
           metrics { metric label step mean scored }
           targetUsage { calls inputTokens outputTokens }
+          judgeUsage { calls cost }
           latency { p95 }
         }
       }
@@ -32,7 +35,7 @@ graphql(`
 `);
 
 const ABOUT =
-  "Intervals are 95%, and differences are corrected for the number of comparisons. ★ marks what nothing beats on both pass rate and cost. Cost and tokens leave out the judge's.";
+  "Intervals are 95%, and differences are corrected for the number of comparisons. ★ marks what nothing beats on both pass rate and cost.";
 
 export function StandingsTable({ standings }: { standings: Standing[] }): ReactNode {
   const navigate = useNavigate();
@@ -86,11 +89,17 @@ export function StandingsTable({ standings }: { standings: Standing[] }): ReactN
           actions={[
             variant.run.version
               ? { label: "Open its version", action: () => navigate(`/targets/${variant.run.targetId}/versions`) }
-              : { label: "Make a draft version", action: () => askToDraft(variant, navigate) },
+              : can("target:write") && { label: "Make a draft version", action: () => askToDraft(variant, navigate) },
             !!first &&
               variant !== first && {
                 label: `Compare with ${first.letter}`,
                 action: () => navigate(comparisonPath(first.run.id, variant.run.id)),
+              },
+            !!first &&
+              variant !== first &&
+              can("run:write") && {
+                label: `Judge pairwise against ${first.letter}`,
+                action: () => askToJudgePairwise({ baselineId: first.run.id, candidateId: variant.run.id }, navigate),
               },
           ]}
         />
@@ -98,10 +107,18 @@ export function StandingsTable({ standings }: { standings: Standing[] }): ReactN
     },
   ];
   return (
-    <Section title="Variants" about={ABOUT}>
+    <Section title="Variants" about={`${ABOUT} ${aboutJudging(standings)}`}>
       <DataTable rows={standings} keyOf={({ variant }) => variant.id} columns={columns} />
     </Section>
   );
+}
+
+function aboutJudging(standings: Standing[]): string {
+  const usages = standings.flatMap(({ variant }) => variant.run.summary?.judgeUsage ?? []);
+  const calls = usages.reduce((total, usage) => total + usage.calls, 0);
+  const spent = usages.reduce((total, usage) => total + (usage.cost ?? 0), 0);
+  const price = usages.every((usage) => usage.cost !== null) ? ` and cost ${cost(spent)}` : "";
+  return calls > 0 ? `Judging took ${count(calls, "call")}${price}, which the table leaves out.` : "";
 }
 
 function metricColumn(title: string): Column<Standing> {

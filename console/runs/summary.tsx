@@ -17,7 +17,8 @@ graphql(`
     passHatK flakyCount mustPassFailed mustPassErrored
     passRate { value low high }
     latency { p50 p95 }
-    usage { inputTokens outputTokens cost }
+    targetUsage { inputTokens outputTokens cost }
+    judgeUsage { calls cost }
     userUsage { calls cost }
     metrics { metric label step mean scored passed skipped errored }
     flakyCases(first: 100) { nodes { key name passed failed } }
@@ -38,8 +39,8 @@ export function RunFigures({ counts, summary, status, trials, passThreshold }: R
     note: `of ${count(counts.total)}${status === "CANCELLED" ? ", then cancelled" : ""}`,
   };
   if (!summary) return <Figures figures={[done, ...outcomes]} />;
-  const { passRate, latency, usage, userUsage } = summary;
-  const tokens = usage.inputTokens + usage.outputTokens;
+  const { passRate, latency, targetUsage, judgeUsage, userUsage } = summary;
+  const tokens = targetUsage.inputTokens + targetUsage.outputTokens;
   const figures: Figure[] = [
     status === "CANCELLED"
       ? done
@@ -52,14 +53,14 @@ export function RunFigures({ counts, summary, status, trials, passThreshold }: R
     ...outcomes,
     { label: "Median latency", value: duration(latency?.p50), note: `p95 ${duration(latency?.p95)}` },
     {
-      label: "Tokens",
+      label: "Target's tokens",
       value: tokens > 0 ? count(tokens) : "–",
-      note: usage.cost === null ? "Cost unknown" : `Cost ${cost(usage.cost)}`,
+      note: targetUsage.cost === null ? "Cost unknown" : `Cost ${cost(targetUsage.cost)}`,
     },
   ];
-  if (userUsage.calls > 0) {
-    const value = userUsage.cost === null ? "Unknown" : cost(userUsage.cost);
-    figures.push({ label: "Simulated user's cost", value, note: count(userUsage.calls, "call") });
+  for (const [label, usage] of Object.entries({ "Judge's cost": judgeUsage, "Simulated user's cost": userUsage })) {
+    const value = usage.cost === null ? "Unknown" : cost(usage.cost);
+    if (usage.calls > 0) figures.push({ label, value, note: count(usage.calls, "call") });
   }
   return (
     <>

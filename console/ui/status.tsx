@@ -4,9 +4,9 @@ import { words } from "./format.ts";
 
 /** Violet is "could not tell", which is kept apart from the red of a failure everywhere. */
 const STATUSES = {
-  green: ["PASSED", "PASSING", "FIXED", "IMPROVED", "LIVE", "DELIVERED"],
-  red: ["FAILED", "FAILING", "REGRESSED", "BROKEN"],
-  violet: ["ERRORED", "INCONCLUSIVE", "UNCLEAR"],
+  green: ["PASSED", "PASSING", "FIXED", "IMPROVED", "LIVE", "DELIVERED", "WIN", "CANDIDATE_PREFERRED"],
+  red: ["FAILED", "FAILING", "REGRESSED", "BROKEN", "LOSS", "BASELINE_PREFERRED"],
+  violet: ["ERRORED", "INCONCLUSIVE", "UNCLEAR", "UNDECIDED"],
   yellow: ["STALE"],
   blue: ["RUNNING"],
 };

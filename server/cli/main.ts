@@ -11,6 +11,7 @@ import { importCommand } from "./import.ts";
 import { initCommand } from "./init/command.ts";
 import { mcpCommand } from "./mcp.ts";
 import { metricCommand } from "./metric/command.ts";
+import { pairwiseCommand } from "./pairwise/command.ts";
 import { auditCommand } from "./people/audit.ts";
 import { peopleCommand } from "./people/people.ts";
 import { tokenCommand } from "./people/token.ts";
@@ -29,6 +30,7 @@ const commands = [
   workerCommand,
   initCommand,
   evalCommand,
+  pairwiseCommand,
   connectCommand,
   importCommand,
   exportCommand,

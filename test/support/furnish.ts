@@ -39,8 +39,14 @@ export async function furnish(api: Api, { modelUrl, url }: { modelUrl: string; u
     `startExperiment(input: { targetId: "${agent}", variants: ${variants} }) { id variants { id run { id } } }`,
   );
   for (const variant of experiment.variants) await finished(api, variant.run.id);
+  const [baselineId, candidateId] = experiment.variants.map(({ run }) => JSON.stringify(run.id));
+  const pairwise = (
+    await mutate(`startPairwise(input: { baselineId: ${baselineId}, candidateId: ${candidateId} }) { id }`)
+  ).id;
+  await finished(api, pairwise);
 
   return {
+    pairwise,
     experiment: experiment.id,
     variant: experiment.variants[0].id,
     version: versionOf("AGENT"),

@@ -6,6 +6,7 @@ import { EVAL_RUN_OPERATIONS } from "./operations/eval-runs.ts";
 import { EVAL_SUITE_OPERATIONS } from "./operations/eval-suites.ts";
 import { EXPERIMENT_OPERATIONS } from "./operations/experiments.ts";
 import { FILE_OPERATIONS } from "./operations/files.ts";
+import { PAIRWISE_OPERATIONS } from "./operations/pairwise.ts";
 import { TEST_CASE_OPERATIONS } from "./operations/test-cases.ts";
 import { TEST_RUN_OPERATIONS } from "./operations/test-runs.ts";
 
@@ -19,5 +20,6 @@ export const OPERATIONS: Performable[] = [
   ...EVAL_RUN_OPERATIONS,
   ...COMPARISON_OPERATIONS,
   ...EXPERIMENT_OPERATIONS,
+  ...PAIRWISE_OPERATIONS,
   ...FILE_OPERATIONS,
 ];

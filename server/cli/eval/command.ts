@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError, Option } from "commander";
-import { repeated } from "../terminal/options.ts";
+import { amount, repeated } from "../terminal/options.ts";
 
 export type Labels = Record<string, string>;
 
@@ -78,13 +78,6 @@ function baseline(text: string, earlier?: string | Labels): string | Labels {
 
 function count(text: string): number {
   if (!/^[1-9]\d{0,5}$/.test(text)) throw new InvalidArgumentError("It must be a whole number, 1 or more.");
-  return Number(text);
-}
-
-function amount(text: string): number {
-  if (!/^\d*\.?\d+$/.test(text) || Number(text) === 0) {
-    throw new InvalidArgumentError("It must be a number above 0, in the currency of the models' prices, such as 2.50.");
-  }
   return Number(text);
 }
 

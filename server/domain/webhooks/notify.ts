@@ -16,8 +16,9 @@ interface Occasion {
 }
 
 /** Call it in the transaction that ends the run, so that the deliveries exist exactly if the verdict does. */
-export function notifyOfRun(app: App, db: Db, run: Run): Promise<void> {
+export async function notifyOfRun(app: App, db: Db, run: Run): Promise<void> {
   const { workspaceId, suiteId, trigger, status } = run;
+  if (trigger === "PAIRWISE") return;
   const events: WebhookEvent[] = ["RUN_FINISHED"];
   if (status === "FAILED" || status === "ERRORED") events.push("RUN_FAILED");
   return notify(app, db, { workspaceId, events, suiteId, trigger, message: () => runMessage(run) });

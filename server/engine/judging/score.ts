@@ -10,6 +10,9 @@ import type { JudgingContext, MetricChoice, MetricRegistry, Score } from "./type
 /** How far, relative to a threshold, floating-point error can take a score that equals it. */
 const ROUNDING_ERROR = 1e-12;
 
+/** The installed metrics, or one that was made for the occasion. */
+export type Scorer = Pick<MetricRegistry, "get" | "run">;
+
 export function needsJudge(registry: MetricRegistry, choices: MetricChoice[]): boolean {
   return choices.some(({ name }) => registry.get(name)?.requires.includes("judge"));
 }
@@ -19,7 +22,7 @@ export function needsJudge(registry: MetricRegistry, choices: MetricChoice[]): b
  * signal aborts, finished scores are kept and the rest are errored with its reason.
  */
 export async function scoreSample(
-  registry: MetricRegistry,
+  registry: Scorer,
   choices: MetricChoice[],
   sample: Sample,
   context: JudgingContext,
@@ -38,7 +41,7 @@ export async function scoreSample(
 }
 
 async function scoreOne(
-  registry: MetricRegistry,
+  registry: Scorer,
   { name, label, options, threshold: chosenThreshold }: MetricChoice,
   sample: Sample,
   context: JudgingContext,

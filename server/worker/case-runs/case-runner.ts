@@ -73,6 +73,7 @@ export function createCaseRunner(app: App): CaseRunner {
       if (!opened) return { status: "QUEUED" };
       const ending = await executeCaseRun(opened, {
         app,
+        workspaceId,
         plan,
         generate,
         calls,

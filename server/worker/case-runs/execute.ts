@@ -12,6 +12,7 @@ import { distinctWarnings, type Warning } from "../../platform/core/warning.ts";
 import { getAnswer } from "./answering.ts";
 import type { OpenClaim } from "./claim.ts";
 import type { Attempt, Execution } from "./execution.ts";
+import { judgePair } from "./pairing.ts";
 import type { Progress } from "./record.ts";
 import { scoreParts } from "./scoring.ts";
 
@@ -36,7 +37,10 @@ export async function executeCaseRun(claim: OpenClaim, execution: Execution): Pr
   const limit = new TimeLimit({ seconds, message, within: execution.signal });
   const raised: Warning[] = [];
   const attempt: Attempt = { ...execution, claim, limit, warn: (warning) => raised.push(warning) };
-  const ending = await answerAndScore(attempt).finally(() => limit.end());
+  const { pairwise } = execution.plan;
+  const ending: Ending = await (pairwise ? judgePair(attempt, pairwise) : answerAndScore(attempt)).finally(() =>
+    limit.end(),
+  );
   return raised.length > 0 ? { ...ending, warnings: distinctWarnings(raised) } : ending;
 }
 

@@ -11,7 +11,8 @@ import type { Progress } from "./record.ts";
 
 /** What carrying out one case run needs from the worker. */
 export interface Execution {
-  app: Pick<App, "settings" | "metrics">;
+  app: Pick<App, "settings" | "metrics" | "prisma">;
+  workspaceId: string;
   plan: Plan;
   generate: Generate;
   calls: PaidCalls;

@@ -9,6 +9,7 @@ export interface PaidCalls {
   askTarget: Chat;
   askUser: Chat;
   askJudge: Chat;
+  askPairwise: Chat;
   embed: Embed;
   agentMeter: AgentMeter;
 }
@@ -23,6 +24,7 @@ export function paidCalls(
     askTarget: chat.chatWith(sessionFor("TARGET")),
     askUser: chat.chatWith(sessionFor("SIMULATED_USER")),
     askJudge: chat.chatWith(sessionFor("JUDGE")),
+    askPairwise: chat.chatWith(sessionFor("PAIRWISE")),
     embed: chat.embedWith(sessionFor("JUDGE")),
     agentMeter: {
       admit: (limit) => ledger.requireFunds(account, limit),

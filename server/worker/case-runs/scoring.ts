@@ -4,7 +4,7 @@ import { type Happened, happenedIn } from "../../engine/conversation/samples.ts"
 import { knownToolsOf, toolSchemasOf } from "../../engine/generation/inspect.ts";
 import type { Answer } from "../../engine/generation/types.ts";
 import type { Sample } from "../../engine/judging/plugin.ts";
-import { scoreSample } from "../../engine/judging/score.ts";
+import { type Scorer, scoreSample } from "../../engine/judging/score.ts";
 import type { MetricChoice, Score } from "../../engine/judging/types.ts";
 import { TimeLimit } from "../../platform/core/time-limit.ts";
 import { type Attempt, passingOnWarnings } from "./execution.ts";
@@ -25,14 +25,20 @@ export async function scoreParts(attempt: Attempt, answer: Answer): Promise<Scor
   return scores;
 }
 
-export function score(attempt: Attempt, choices: MetricChoice[], sample: Sample, within: TimeLimit): Promise<Score[]> {
+export function score(
+  attempt: Attempt,
+  choices: MetricChoice[],
+  sample: Sample,
+  within: TimeLimit,
+  scorer: Scorer = attempt.app.metrics,
+): Promise<Score[]> {
   const { app, plan, claim, cache, warn } = attempt;
   const { judgingTimeoutS } = app.settings;
   const message = `Judging took longer than ${judgingTimeoutS} s. Check the judge model, or raise PROOFRUN_JUDGING_TIMEOUT_S.`;
   const limit = new TimeLimit({ seconds: judgingTimeoutS, message, within });
-  const chat = passingOnWarnings(attempt.calls.askJudge, warn);
+  const chat = passingOnWarnings(plan.pairwise ? attempt.calls.askPairwise : attempt.calls.askJudge, warn);
   const judgeModel = plannedJudge(plan, claim.judgeModelId);
-  return scoreSample(app.metrics, choices, sample, {
+  return scoreSample(scorer, choices, sample, {
     limit,
     chat,
     embed: attempt.calls.embed,

@@ -12,6 +12,7 @@ const KINDS: [RegExp, keyof Furniture][] = [
   [/caseRun|^run_id$/i, "caseRun"],
   [/experiment/i, "experiment"],
   [/variant/i, "variant"],
+  [/pairwise/i, "pairwise"],
   [/test_?case/i, "testCase"],
   [/version|before|after/i, "version"],
   [/delivery/i, "delivery"],

@@ -1,26 +1,8 @@
 import { expect, test } from "vitest";
 import { isUnbeaten } from "../../../server/domain/results/experiments/frontier.ts";
-import { contrasts, differenceFromFirst, holm } from "../../../server/engine/statistics/many-variants.ts";
-import { AGENTS, seededRandom } from "./simulation.ts";
-
-const REPEATS = 400;
-
-/** The share of seeded experiments that call some pair different. The last variant can lose answers, or break cases. */
-function calledDifferent({ chances, variants, cases, trials, erroring = 0, breaking = 0 }) {
-  const random = seededRandom();
-  const count = (times: number, chance: number) =>
-    Array.from({ length: times }, random).filter((x) => x < chance).length;
-  function drawCase() {
-    const chance = chances[Math.floor(random() * chances.length)];
-    const others = Array.from({ length: variants - 1 }, () => count(trials, chance));
-    const lost = count(trials, erroring);
-    const last = count(trials - lost, random() < breaking ? 0 : chance);
-    return { passed: [...others, last], undecided: [...others.map(() => 0), lost], cases: 1 };
-  }
-  const differs = () =>
-    contrasts(Array.from({ length: cases }, drawCase), variants, trials).some((pair) => pair.differs);
-  return Array.from({ length: REPEATS }, differs).filter(Boolean).length / REPEATS;
-}
+import { differenceFromFirst, holm } from "../../../server/engine/statistics/many-variants.ts";
+import { calledDifferent } from "./simulated-experiments.ts";
+import { AGENTS } from "./simulation.ts";
 
 test.each([
   { agent: "evenly noisy", variants: 2, cases: 100, trials: 1 },

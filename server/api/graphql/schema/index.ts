@@ -16,6 +16,7 @@ import "./gate.ts";
 import "./members.ts";
 import "./metrics.ts";
 import "./models.ts";
+import "./pairwise.ts";
 import "./projects.ts";
 import "./promotions.ts";
 import "./reviews.ts";

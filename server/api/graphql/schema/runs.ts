@@ -32,6 +32,7 @@ export const RunTrigger: EnumType<RunTriggerValue> = enumType("RunTrigger", "Wha
   CANARY: "A new version, under a suite's canary.",
   RETRY: "A request to redo what errored in another run.",
   RESCORE: "A request to score another run's answers again.",
+  PAIRWISE: "A request to judge two runs' answers against each other. Lists of runs leave these out.",
   FILE: "A request that brought its own target and cases, as `proofrun eval` does.",
 });
 

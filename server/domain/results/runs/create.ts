@@ -32,6 +32,7 @@ export interface NewRun extends Pick<Plan, "grading" | "passThreshold" | "select
   /** Models that cases may refer to and that are not among the workspace's. */
   givenModels?: PinnedModel[];
   rescoring?: Plan["rescoring"];
+  pairwise?: Plan["pairwise"];
   variant?: Plan["variant"];
   cap?: Plan["cap"];
   warnings?: Plan["warnings"];
@@ -72,6 +73,7 @@ export async function createRun(caller: LockedCaller, request: NewRun): Promise<
     judges: settingsById(judges),
     userModels: settingsById(userModels),
     rescoring: request.rescoring ?? null,
+    pairwise: request.pairwise ?? null,
     selection: request.selection,
     variant: request.variant ?? null,
     cap: request.cap ?? null,

@@ -25,6 +25,8 @@ export interface Plan {
   userModels: Record<string, ModelSettings>;
   /** Set for a run that only scores stored answers. `metrics`, if given, replace each case's. */
   rescoring: { metrics: MetricChoice[] | null } | null;
+  /** Set when those answers are judged against another run's, in place of any metric. */
+  pairwise: PairwisePlan | null;
   /** How its cases were chosen. Null for a run of release 1.0, which did not record it. */
   selection: Selection | null;
   /** Its name as a variant in an experiment. A retry or a new scoring of such a run has it too. */
@@ -41,6 +43,14 @@ export interface CostCap {
   experimentId: string | null;
 }
 
+export interface PairwisePlan {
+  baselineId: string;
+  /** Null leaves it to each case. */
+  rubric: string | null;
+  /** How many cases were edited between the runs, or are in only one. */
+  leftOut: number;
+}
+
 export interface Selection {
   /** Sorted. Empty when they played no part. */
   tags: string[];
@@ -54,7 +64,14 @@ export function selectionOf(tags: string[], isPicked = false): Selection {
   return { tags: [...new Set(tags)].sort(), isPicked };
 }
 
-const PLAN = laterFields<Plan>({ userModels: {}, selection: null, variant: null, cap: null, warnings: [] });
+const PLAN = laterFields<Plan>({
+  userModels: {},
+  pairwise: null,
+  selection: null,
+  variant: null,
+  cap: null,
+  warnings: [],
+});
 
 const decodePlan = columnDecoder<Plan>((stored) => {
   const { target, grading, defaultJudge, judges, rescoring } = stored;

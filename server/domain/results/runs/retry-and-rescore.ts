@@ -122,6 +122,7 @@ async function judgeOfRetry(
 
 async function finishedRun(caller: Caller, id: string): Promise<Run> {
   const run = await findRun(caller, id);
+  if (run.trigger === "PAIRWISE") throw new Refusal("CONFLICT", "This is a pairwise judging. Start another instead.");
   if (run.status === "RUNNING") throw new Refusal("CONFLICT", "This run has not finished. Wait for it, or cancel it.");
   return run;
 }

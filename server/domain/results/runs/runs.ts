@@ -63,6 +63,7 @@ export async function listRuns(caller: Caller, filter: RunFilter, page: Page): P
     targetId: targetId ? (await findTarget(caller, targetId)).id : undefined,
     suiteId: suiteId ? (await findSuite(caller, suiteId)).id : undefined,
     target: projectId ? { projectId: (await findProject(caller, projectId)).id } : undefined,
+    trigger: { not: "PAIRWISE" },
     name: name ?? undefined,
     status: { in: statuses ?? undefined },
     AND: withLabels(labels ?? {}),
