@@ -13,10 +13,13 @@ export async function* inSizedBatches<Row extends { id: string }>(
   yield* bySize(rows, ({ id }) => sizes?.get(id) ?? 0, LIMITS.batchBytes);
 }
 
-/** The length of the text, and not the size on disk, which compression can make a hundred times smaller. */
+/** The bytes of these columns as text, and not their size on disk, which compression can make a hundred times smaller. */
+export function lengthSql(columns: readonly string[]): string {
+  return columns.map((column) => `coalesce(octet_length(${column}::text), 0)`).join(" + ");
+}
+
 async function sizesOf(db: Db, table: string, columns: readonly string[], rows: readonly { id: string }[]) {
-  const size = columns.map((column) => `coalesce(octet_length(${column}::text), 0)`).join(" + ");
   const found = await db.$queryRaw<{ id: string; size: number }[]>`
-    select id, ${Prisma.raw(size)} as size from ${Prisma.raw(table)} where id = any(${rows.map(({ id }) => id)}::uuid[])`;
+    select id, ${Prisma.raw(lengthSql(columns))} as size from ${Prisma.raw(table)} where id = any(${rows.map(({ id }) => id)}::uuid[])`;
   return new Map(found.map(({ id, size }) => [id, size]));
 }

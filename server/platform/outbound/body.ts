@@ -9,6 +9,10 @@ export interface BodyListener {
   onError(error: Error): void;
 }
 
+export interface BodyReceiver extends Omit<BodyListener, "onError"> {
+  inflater?: Transform;
+}
+
 const INFLATERS = new Map<string, () => Transform>([
   ["gzip", createUnzip],
   ["x-gzip", createUnzip],
@@ -20,7 +24,7 @@ const INFLATERS = new Map<string, () => Transform>([
  * Passes on a body without its `content-encoding`, which some gateways apply though it was never asked for. The
  * connection caps only the bytes on the wire, so the cap is applied again to what they unpack to.
  */
-export function inflating(encoding: unknown, host: string, listener: BodyListener): Omit<BodyListener, "onError"> {
+export function inflating(encoding: unknown, host: string, listener: BodyListener): BodyReceiver {
   const inflater = INFLATERS.get(String(encoding).toLowerCase())?.();
   if (!inflater) return listener;
   let size = 0;
@@ -32,6 +36,7 @@ export function inflating(encoding: unknown, host: string, listener: BodyListene
   });
   inflater.on("end", listener.onEnd).on("error", listener.onError);
   return {
+    inflater,
     onData(chunk) {
       isEmpty = false;
       inflater.write(chunk);

@@ -1,8 +1,9 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { type Dispatcher, errors } from "undici";
 import { Fault } from "../core/fault.ts";
-import { type BodyListener, inflating, tooLarge } from "./body.ts";
+import { type BodyListener, type BodyReceiver, inflating, tooLarge } from "./body.ts";
 import { type ConnectionError, connectionErrorOf } from "./connection-error.ts";
+import type { Share } from "./room.ts";
 
 export interface OutboundRequest {
   url: string;
@@ -31,8 +32,11 @@ export interface OutboundReply extends ReplyHead {
 
 const utf8 = new TextDecoder();
 
-/** One request and its reply, on undici's lowest interface: streams would cost more than the rest of the call. */
-export function exchange(dispatcher: Dispatcher, request: OutboundRequest): Promise<OutboundReply> {
+/**
+ * One request and its reply, on undici's lowest interface: streams would cost more than the rest of the call. The reply
+ * is left unread while its `share` has to wait.
+ */
+export function exchange(dispatcher: Dispatcher, request: OutboundRequest, share: Share): Promise<OutboundReply> {
   return new Promise((resolve, reject) => {
     const { method, headers, body, signal, watch } = request;
     signal.throwIfAborted();
@@ -49,7 +53,8 @@ export function exchange(dispatcher: Dispatcher, request: OutboundRequest): Prom
     const finish = () => {
       clearTimeout(lastWord);
       signal.removeEventListener("abort", abort);
-      if (head) resolve({ status: head.status, headers: head.headers, text: utf8.decode(Buffer.concat(chunks)) });
+      if (head)
+        resolve({ status: head.status, headers: head.headers, text: utf8.decode(Buffer.concat(chunks.splice(0))) });
     };
     const hangUp = () => {
       finish();
@@ -61,9 +66,17 @@ export function exchange(dispatcher: Dispatcher, request: OutboundRequest): Prom
       signal.removeEventListener("abort", abort);
       reject(explained(error, url.host, head ? "replying" : started ? "sent" : "unsent"));
     };
+    const readOn = () => {
+      receiver.inflater?.resume();
+      started?.resume();
+    };
     const listener: BodyListener = {
       onData(chunk) {
         chunks.push(chunk);
+        if (!share.ask(chunk.length, readOn)) {
+          receiver.inflater?.pause();
+          started?.pause();
+        }
         const progress = head && watch?.(chunk, head);
         if (progress === "whole") hangUp();
         else if (progress === "ended") lastWord ??= setTimeout(hangUp, LAST_WORD_MS);
@@ -74,7 +87,7 @@ export function exchange(dispatcher: Dispatcher, request: OutboundRequest): Prom
         started?.abort(error);
       },
     };
-    let receiver: Omit<BodyListener, "onError"> = listener;
+    let receiver: BodyReceiver = listener;
     signal.addEventListener("abort", abort);
 
     dispatcher.dispatch(

@@ -5,6 +5,7 @@ import { capped } from "./body.ts";
 import { type ConnectorOptions, guardedConnector } from "./connector.ts";
 import { exchange, type OutboundReply, type OutboundRequest } from "./exchange.ts";
 import { proxySettingsIn } from "./proxy.ts";
+import { createRoom, type Room, type RoomOptions } from "./room.ts";
 
 export { ConnectionError } from "./connection-error.ts";
 export type { OutboundReply, OutboundRequest } from "./exchange.ts";
@@ -21,20 +22,31 @@ export interface Outbound {
   request(request: OutboundRequest): Promise<OutboundReply>;
   /** The standard `fetch` under the same rules, for SDKs. `request` costs much less. */
   fetch(url: string | URL, init?: RequestInit): Promise<Response>;
+  /** What large replies take turns in. Whoever keeps something large for long counts it here too. */
+  room: Room;
   /** Drops every connection, including those in use. */
   close(): Promise<void>;
 }
 
+const ROOM: RoomOptions = { bytes: 2 * LIMITS.replyBytes, freeBytes: 256 * 1024, patienceMs: 2000 };
+
 /** Unless `proxy` is given, it is the one of `HTTPS_PROXY` and `NO_PROXY`. */
-export function createOutbound(options: Partial<ConnectorOptions> & { allowPrivate: boolean }): Outbound {
+export function createOutbound(
+  options: Partial<ConnectorOptions> & { allowPrivate: boolean; room?: RoomOptions },
+): Outbound {
   const agent = new Agent({
     headersTimeout: 0,
     bodyTimeout: 0,
     maxResponseSize: LIMITS.replyBytes,
     connect: guardedConnector({ proxy: proxySettingsIn(process.env), ...options }),
   });
+  const room = createRoom(options.room ?? ROOM);
   return {
-    request: (request) => exchange(agent, request),
+    room,
+    request(request) {
+      const share = room.share();
+      return exchange(agent, request, share).finally(share.release);
+    },
     async fetch(url, init) {
       const headers = { ...Object.fromEntries(new Headers(init?.headers)), "accept-encoding": "identity" };
       try {

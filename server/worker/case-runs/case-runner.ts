@@ -1,3 +1,6 @@
+import { reserve, type Share } from "../../platform/outbound/room.ts";
+import type { Answer } from "../../engine/generation/types.ts";
+import { sum } from "../../engine/statistics/estimate.ts";
 import type { App } from "../../domain/app.ts";
 import { runnerAsker } from "../../domain/results/runners/calls.ts";
 import { createGenerator } from "../../engine/generation/generate.ts";
@@ -32,7 +35,7 @@ export function createCaseRunner(app: App): CaseRunner {
   const generate = createGenerator({ outbound: app.outbound, askRunner: runnerAsker(app) });
   const interruptible = new Set<AbortController>();
 
-  async function carryOut(claim: Claim, run: ActiveRun, verdicts: NewVerdict[]): Promise<Progress> {
+  async function carryOut(claim: Claim, run: ActiveRun, verdicts: NewVerdict[], share: Share): Promise<Progress> {
     const { id, runId, attempt } = claim;
     const { workspaceId, plan, calls, credentialsOf } = run;
     const controller = new AbortController();
@@ -50,6 +53,7 @@ export function createCaseRunner(app: App): CaseRunner {
     async function save(progress: Progress): Promise<void> {
       signal.throwIfAborted();
       interruptible.delete(controller);
+      if ("answer" in progress && progress.answer) share.hold(roughSize(progress.answer));
       const change = { id, runId, attempt, ...progress };
       const isClaimGood = "callStarted" in progress ? await markCall(change) : await record(change);
       if (!isClaimGood) abort();
@@ -69,7 +73,8 @@ export function createCaseRunner(app: App): CaseRunner {
     run.ended.addEventListener("abort", abort);
     allowInterruption();
     try {
-      const opened = await retrying(() => openClaim(app.prisma, workspaceId, claim), keepsRetrying);
+      const makeRoom = (bytes: number) => reserve(share, bytes, signal);
+      const opened = await retrying(() => openClaim({ db: app.prisma, workspaceId }, claim, makeRoom), keepsRetrying);
       if (!opened) return { status: "QUEUED" };
       const ending = await executeCaseRun(opened, {
         app,
@@ -96,11 +101,13 @@ export function createCaseRunner(app: App): CaseRunner {
   }
 
   return {
-    run: (claim, onFree) =>
-      withRun(claim.runId, async (run) => {
+    run(claim, onFree) {
+      const share = app.outbound.room.share();
+      return withRun(claim.runId, async (run) => {
         const { id, runId, attempt } = claim;
         const verdicts: NewVerdict[] = [];
-        const progress = await carryOut(claim, run, verdicts);
+        const progress = await carryOut(claim, run, verdicts, share);
+        if ("answer" in progress && progress.answer) share.hold(roughSize(progress.answer));
         onFree();
         const accepted = await record({ id, runId, attempt, ...progress, verdicts }).catch((err) => {
           if (isOutage(err)) throw err;
@@ -110,10 +117,16 @@ export function createCaseRunner(app: App): CaseRunner {
         if (accepted && progress.status !== "QUEUED") {
           app.telemetry.observeOutcome(progress.status, ("error" in progress && progress.error?.code) || null);
         }
-      }),
+      }).finally(share.release);
+    },
     handOver() {
       handingOver = true;
       for (const controller of interruptible) controller.abort();
     },
   };
+}
+
+/** The transcript holds the output, and the tools' calls and results. */
+function roughSize({ transcript, retrievedContext }: Answer): number {
+  return sum([...transcript.map(({ content }) => content), ...(retrievedContext ?? [])], ({ length }) => length);
 }

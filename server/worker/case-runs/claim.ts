@@ -1,7 +1,10 @@
 import type pg from "pg";
-import { blobValues } from "../../domain/results/blobs/blobs.ts";
+import { blobSizes, blobValues } from "../../domain/results/blobs/blobs.ts";
 import { type Column, outlined, type Parts, type StoredColumns } from "../../domain/results/runs/parts.ts";
-import type { CaseRun, Db } from "../../platform/db/client.ts";
+import { type Reader, storedColumns } from "../../domain/results/runs/read.ts";
+import { sum } from "../../engine/statistics/estimate.ts";
+import type { CaseRun } from "../../platform/db/client.ts";
+import { lengthSql } from "../../platform/db/sized.ts";
 
 /** The right to work on a case run. It lapses when the case run ends, or is taken back and claimed again. */
 export interface ClaimRef {
@@ -13,9 +16,15 @@ export interface ClaimRef {
 export interface Claim extends ClaimRef, Pick<CaseRun, "position" | "judgeModelId">, StoredColumns {
   /** Whether an earlier attempt began a call that is not safe to repeat, and stored no answer after it. */
   callStarted: boolean;
+  /** Of its columns, in bytes. They come with the claim only if they are small. */
+  size: number;
 }
 
 const NEEDED = ["content", "metadata", "answer"] as const;
+
+const SMALL_BYTES = 64 * 1024;
+const SIZE = lengthSql(NEEDED);
+const whenSmall = (column: Column) => `case when ${SIZE} <= ${SMALL_BYTES} then ${column} end as ${column}`;
 
 /** A claim with its case. It has an answer when an earlier attempt, or an earlier run, got it or some turns of it. */
 export type OpenClaim = Omit<Claim, Column> & Parts<(typeof NEEDED)[number]>;
@@ -43,16 +52,25 @@ export async function claimCaseRuns(
      where id = any(array(
        select id from case_runs where lane = $2 and status = 'QUEUED' order by position limit $3 for update skip locked))
        and exists (select from workers where id = $1)
-     returning id, run_id as "runId", attempt, position, content, judge_model_id as "judgeModelId", answer,
-       call_started as "callStarted", metadata`,
+     returning id, run_id as "runId", attempt, position, judge_model_id as "judgeModelId",
+       call_started as "callStarted", ${SIZE} as size, ${NEEDED.map(whenSmall).join(", ")}`,
     [workerId, lane, most, now],
   );
   return rows.sort((a, b) => a.position - b.position);
 }
 
-/** Null when the claim's run has been deleted. */
-export async function openClaim(db: Db, workspaceId: string, claim: Claim): Promise<OpenClaim | null> {
-  const { hashes, complete } = outlined(claim, NEEDED);
+/** `makeRoom` is awaited before anything large is read. Null when the claim's run has been deleted. */
+export async function openClaim(
+  { db, workspaceId }: Reader,
+  claim: Claim,
+  makeRoom: (bytes: number) => Promise<void>,
+): Promise<OpenClaim | null> {
+  const isSmall = claim.size <= SMALL_BYTES;
+  if (!isSmall) await makeRoom(claim.size);
+  const stored = isSmall ? claim : (await storedColumns(db, [claim], NEEDED)).get(claim.id);
+  if (!stored) return null;
+  const { hashes, complete } = outlined(stored, NEEDED);
+  if (hashes.length > 0) await makeRoom(sum([...(await blobSizes(db, workspaceId, hashes)).values()], (size) => size));
   const parts = complete(await blobValues(db, workspaceId, hashes));
   return parts && { ...claim, ...parts };
 }

@@ -8,7 +8,7 @@ import type { Caller } from "../../workspaces/caller.ts";
 import { blobSizes, blobValues } from "../blobs/blobs.ts";
 import { type Column, columnsWith, outlined, type Part, type Parts, type StoredColumns } from "./parts.ts";
 
-type Reader = Pick<Caller, "db" | "workspaceId">;
+export type Reader = Pick<Caller, "db" | "workspaceId">;
 
 /**
  * The one way to read the cases, answers and scores of case runs, which must be the reader's. It gives the rows back
@@ -51,7 +51,11 @@ export async function readCaseRun<Row extends { id: string }, P extends Part>(
 }
 
 /** As text, since the client would otherwise copy each value several times. */
-async function storedColumns(db: Db, rows: { id: string }[], columns: Column[]): Promise<Map<string, StoredColumns>> {
+export async function storedColumns(
+  db: Db,
+  rows: { id: string }[],
+  columns: readonly Column[],
+): Promise<Map<string, StoredColumns>> {
   const selected = Prisma.raw(["id", ...columns.map((column) => `${column}::text`)].join(", "));
   const found = await db.$queryRaw<({ id: string } & Record<Column, string | null>)[]>`
     select ${selected} from case_runs where id = any(${rows.map(({ id }) => id)}::uuid[])`;
