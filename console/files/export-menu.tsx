@@ -1,46 +1,25 @@
 import { Button, Menu } from "@mantine/core";
 import { IconChevronDown } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
-import { load } from "../api/client.ts";
+import { headersFor, token } from "../api/session.ts";
 import type { Owner } from "../cases/owner.ts";
-import type { DownloadFragment, FileFormat } from "../generated/graphql.ts";
-import { graphql } from "../generated/index.ts";
 import { attempt } from "../ui/actions.tsx";
 
-graphql(`fragment Download on ExportedFile { fileName mediaType base64 }`);
-const CasesFile = graphql(`
-  query CasesFile($targetId: ID, $suiteId: ID, $format: FileFormat!) {
-    file: exportTestCases(targetId: $targetId, suiteId: $suiteId, format: $format) { ...Download }
-  }
-`);
-const ResultsFile = graphql(`
-  query ResultsFile($runId: ID!, $format: FileFormat!) {
-    file: exportResults(runId: $runId, format: $format) { ...Download }
-  }
-`);
-
-const FORMATS: Record<FileFormat, string> = {
-  CSV: "CSV",
-  TSV: "TSV",
-  XLSX: "Excel",
-  JSON: "JSON",
-  JSONL: "JSON Lines",
-  YAML: "YAML",
-};
+const FORMATS = { csv: "CSV", tsv: "TSV", xlsx: "Excel", json: "JSON", jsonl: "JSON Lines", yaml: "YAML" };
 
 export function ExportCases({ owner }: { owner: Owner }): ReactNode {
-  return <ExportMenu fileOf={(format) => load(CasesFile, { ...owner, format })} />;
+  return <ExportMenu of={"suiteId" in owner ? `eval_suites/${owner.suiteId}` : `targets/${owner.targetId}`} />;
 }
 
 export function ExportResults({ runId }: { runId: string }): ReactNode {
-  return <ExportMenu fileOf={(format) => load(ResultsFile, { runId, format })} />;
+  return <ExportMenu of={`eval_runs/${runId}`} />;
 }
 
-function ExportMenu({ fileOf }: { fileOf(format: FileFormat): Promise<{ file: DownloadFragment }> }): ReactNode {
+function ExportMenu({ of }: { of: string }): ReactNode {
   const [isBusy, setBusy] = useState(false);
-  async function download(format: FileFormat) {
+  async function download(format: string) {
     setBusy(true);
-    await attempt(async () => save((await fileOf(format)).file));
+    await attempt(() => save(`/api/v1/${of}/export?format=${format}`));
     setBusy(false);
   }
   return (
@@ -52,7 +31,7 @@ function ExportMenu({ fileOf }: { fileOf(format: FileFormat): Promise<{ file: Do
       </Menu.Target>
       <Menu.Dropdown>
         {Object.entries(FORMATS).map(([format, label]) => (
-          <Menu.Item key={format} onClick={() => download(format as FileFormat)}>
+          <Menu.Item key={format} onClick={() => download(format)}>
             {label}
           </Menu.Item>
         ))}
@@ -61,9 +40,11 @@ function ExportMenu({ fileOf }: { fileOf(format: FileFormat): Promise<{ file: Do
   );
 }
 
-function save({ fileName, mediaType, base64 }: DownloadFragment): void {
-  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-  const href = URL.createObjectURL(new Blob([bytes], { type: mediaType }));
+async function save(route: string): Promise<void> {
+  const response = await fetch(route, { headers: headersFor(token) });
+  if (!response.ok) throw new Error((await response.json()).detail);
+  const fileName = decodeURIComponent(response.headers.get("content-disposition")?.split("''")[1] ?? "");
+  const href = URL.createObjectURL(await response.blob());
   Object.assign(document.createElement("a"), { href, download: fileName }).click();
   URL.revokeObjectURL(href);
 }

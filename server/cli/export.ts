@@ -1,22 +1,11 @@
-import { writeFile } from "node:fs/promises";
+import { createWriteStream } from "node:fs";
+import type { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
 import { Command, Option } from "commander";
 import { FILE_FORMATS, type FileFormat, formatOf } from "../domain/files/case-files/file-formats.ts";
 import { messageOf, SetupError } from "../platform/core/errors.ts";
-import type { Client } from "./client/client.ts";
-import { graphql } from "./generated/index.ts";
 import { printable } from "./terminal/print.ts";
-
-const EXPORT_CASES = graphql(`
-  query ExportTestCases($targetId: ID, $suiteId: ID, $format: FileFormat!, $tag: String) {
-    file: exportTestCases(targetId: $targetId, suiteId: $suiteId, format: $format, tag: $tag) { base64 }
-  }
-`);
-
-const EXPORT_RESULTS = graphql(`
-  query ExportResults($runId: ID!, $format: FileFormat!, $tag: String) {
-    file: exportResults(runId: $runId, format: $format, tag: $tag) { base64 }
-  }
-`);
 
 interface Flags {
   target?: string;
@@ -48,18 +37,24 @@ async function exportFile(path: string | undefined, flags: Flags): Promise<void>
   if (toTerminal && format === "xlsx") throw new SetupError("A workbook is not text. Name a file to write it to.");
 
   const { withServer } = await import("./client/connect.ts");
-  const bytes = await withServer({ worker: false }, (client) => fetchFile(client, flags, format));
-  if (!path) return void process.stdout.write(toTerminal ? printable(bytes.toString()) : bytes);
-  await writeFile(path, bytes).catch((error) => {
-    throw new SetupError(`Cannot write ${path} (${messageOf(error)}).`);
+  const { download } = await import("./client/download.ts");
+  await withServer({ worker: false }, async (client) => {
+    const content = await download(client, routeOf(flags, format));
+    await save(content, path, toTerminal).catch((error) => {
+      // A reader such as `head` may have had enough.
+      if (error.code !== "EPIPE") throw new SetupError(`Cannot write ${path ?? "the export"} (${messageOf(error)}).`);
+    });
   });
-  console.log(printable(`Wrote ${path}.`));
+  if (path) console.log(printable(`Wrote ${path}.`));
 }
 
-async function fetchFile(client: Client, { target, suite, run, tag }: Flags, format: FileFormat): Promise<Buffer> {
-  const shared = { format: format.toUpperCase() as Uppercase<FileFormat>, tag };
-  const { file } = run
-    ? await client.request(EXPORT_RESULTS, { runId: run, ...shared })
-    : await client.request(EXPORT_CASES, { targetId: target, suiteId: suite, ...shared });
-  return Buffer.from(file.base64, "base64");
+async function save(content: Readable, path: string | undefined, toTerminal: boolean): Promise<void> {
+  if (toTerminal) process.stdout.write(printable(await text(content)));
+  else await pipeline(content, path ? createWriteStream(path) : process.stdout);
+}
+
+function routeOf({ target, suite, run, tag }: Flags, format: FileFormat): string {
+  const kind = run ? "eval_runs" : suite ? "eval_suites" : "targets";
+  const query = new URLSearchParams({ format, ...(tag && { tag }) });
+  return `/api/v1/${kind}/${encodeURIComponent(run ?? suite ?? target ?? "")}/export?${query}`;
 }

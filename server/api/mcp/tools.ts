@@ -5,6 +5,7 @@ import { invalidField } from "../../platform/core/errors.ts";
 import { stringifyExact } from "../../platform/core/long-integers.ts";
 import { publicError } from "../access/public-error.ts";
 import type { Performable } from "../rest/conventions/operation.ts";
+import { readToEnd } from "../rest/conventions/paging.ts";
 import { jsonSchemaOf } from "../rest/schemas.ts";
 import { briefSchema, type Schema, withoutRepeats } from "./brief-schema.ts";
 
@@ -59,7 +60,9 @@ export async function callTool(
 ): Promise<CallToolResult> {
   try {
     const [id, input] = withoutId(operation, args);
-    const output = await operation.perform({ caller, signal, defaultLimit: DEFAULT_LIMIT }, id, () => input);
+    const output = await readToEnd(
+      await operation.perform({ caller, signal, defaultLimit: DEFAULT_LIMIT }, id, () => input),
+    );
     return { content: [{ type: "text", text: stringifyExact(output) }], structuredContent: output };
   } catch (error) {
     const { code, message, issues } = publicError(error, caller.app.log);

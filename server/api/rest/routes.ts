@@ -2,6 +2,9 @@ import { type Context, Hono } from "hono";
 import { stringifyExact } from "../../platform/core/long-integers.ts";
 import type { Admitted } from "../access/admission.ts";
 import type { Performable } from "./conventions/operation.ts";
+import type { Unread } from "./conventions/paging.ts";
+import { downloadRoutes } from "./downloads.ts";
+import { streamedJson } from "./list-stream.ts";
 import { openApiDocument } from "./openapi.ts";
 import { OPERATIONS } from "./operations.ts";
 import { inputOf } from "./request.ts";
@@ -16,16 +19,19 @@ export function restRoutes(): Hono<Admitted> {
   for (const operation of OPERATIONS) {
     routes.on(operation.method, operation.path.replace(/\{\w+\}/, ":id"), (c) => answer(c, operation));
   }
-  return routes;
+  return routes.route("/", downloadRoutes());
 }
 
 async function answer(c: Context<Admitted>, operation: Performable): Promise<Response> {
   const { status, bare } = operation;
   const call = { caller: c.var.caller, signal: c.req.raw.signal, defaultLimit: Number.POSITIVE_INFINITY };
-  const output = await operation.perform(call, c.req.param("id") ?? "", () => inputOf(c.req, operation));
+  const { unread, ...output } = await operation.perform(call, c.req.param("id") ?? "", () => inputOf(c.req, operation));
   if (status === 204) return c.body(null, status);
   if (typeof output.next_after === "string") c.header("link", `<${pageAfter(c, output.next_after)}>; rel="next"`);
-  return c.body(stringifyExact(bare ? output[bare] : output), status, { "content-type": "application/json" });
+  const reply = bare ? output[bare] : output;
+  const headers = { "content-type": "application/json" };
+  if (!unread) return c.body(stringifyExact(reply), status, headers);
+  return c.body(streamedJson(reply, unread as Unread, c.var.caller.app.log), status, headers);
 }
 
 function pageAfter(c: Context<Admitted>, cursor: string): string {

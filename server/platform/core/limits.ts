@@ -5,7 +5,9 @@ export const LIMITS = {
   requestBytes: 64 * MIB,
   /** In base64, a file of this size still fits in a request. */
   importBytes: 45 * MIB,
+  /** Of an export in a GraphQL reply, which is held in memory. A download is not. */
   exportBytes: 128 * MIB,
+  downloadBytes: 1024 * MIB,
   replyBytes: 8 * MIB,
   /** Of what a runner returns for one call: the answer with its transcript. */
   outcomeLength: 16 * MIB,

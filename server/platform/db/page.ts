@@ -29,9 +29,10 @@ export function paged<Where>(
 /** Every row of a paged list, a page at a time. */
 export async function* everyPage<Row extends { id: string }>(
   list: (page: Page) => Promise<Row[]>,
+  after?: string,
 ): AsyncGenerator<Row[]> {
   const limit = 1000;
-  for (let rows = await list({ limit }); rows.length > 0; rows = await list({ limit, after: rows.at(-1)?.id })) {
+  for (let rows = await list({ limit, after }); rows.length > 0; rows = await list({ limit, after: rows.at(-1)?.id })) {
     yield rows;
     if (rows.length < limit) return;
   }

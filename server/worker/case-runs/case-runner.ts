@@ -1,12 +1,12 @@
-import { reserve, type Share } from "../../platform/outbound/room.ts";
-import type { Answer } from "../../engine/generation/types.ts";
-import { sum } from "../../engine/statistics/estimate.ts";
 import type { App } from "../../domain/app.ts";
 import { runnerAsker } from "../../domain/results/runners/calls.ts";
 import { createGenerator } from "../../engine/generation/generate.ts";
+import type { Answer } from "../../engine/generation/types.ts";
+import { sum } from "../../engine/statistics/estimate.ts";
 import { FAULT_CODES } from "../../platform/core/fault.ts";
 import type { Json } from "../../platform/core/json.ts";
 import { isOutage, retrying } from "../../platform/db/retry.ts";
+import { reserve, type Share } from "../../platform/outbound/room.ts";
 import { type ActiveRun, activeRuns } from "./active-runs.ts";
 import { type Claim, openClaim } from "./claim.ts";
 import { type Ending, executeCaseRun } from "./execute.ts";

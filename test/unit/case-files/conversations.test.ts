@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { testCaseInput } from "../../../server/domain/catalog/content/input.ts";
 import { FILE_FORMATS } from "../../../server/domain/files/case-files/file-formats.ts";
 import { readCases } from "../../../server/domain/files/case-files/read-cases.ts";
-import { writeCases } from "../../../server/domain/files/case-files/write-cases.ts";
+import { writeCases } from "./written.ts";
 
 const read = (text: string, name: string) => readCases(Buffer.from(text), name).cases;
 

@@ -4,10 +4,10 @@ import { describe, expect, it } from "vitest";
 import { type TestCaseFields, testCaseInput } from "../../../server/domain/catalog/content/input.ts";
 import { FILE_FORMATS } from "../../../server/domain/files/case-files/file-formats.ts";
 import { readRecords } from "../../../server/domain/files/case-files/formats/records.ts";
-import { writeCases } from "../../../server/domain/files/case-files/write-cases.ts";
-import { type CaseResult, writeResults } from "../../../server/domain/files/case-files/write-results.ts";
+import type { CaseResult } from "../../../server/domain/files/case-files/write-results.ts";
 import { NO_USAGE } from "../../../server/platform/core/usage.ts";
 import { read, refusalOf } from "./files.ts";
+import { writeCases, writeResults } from "./written.ts";
 
 const AWKWARD = [
   ..."=+-@'\",;|\\[]{}<>&#:*\t\r\n \u0001\u001b\u007f\u0085\u00a0\u2028\ufeff\uffff",

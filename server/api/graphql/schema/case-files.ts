@@ -1,11 +1,15 @@
 import type { CaseColumns } from "../../../domain/catalog/cases/rows.ts";
 import { ABOUT_CASE } from "../../../domain/catalog/content/about.ts";
-import { exportResults, exportTestCases } from "../../../domain/files/case-files/export.ts";
+import {
+  exportResults,
+  exportTestCases,
+  type ExportedFile as FileValue,
+} from "../../../domain/files/case-files/export.ts";
 import { CASE_FIELDS } from "../../../domain/files/case-files/fields/columns.ts";
 import type { FileFormat as FileFormatValue } from "../../../domain/files/case-files/file-formats.ts";
 import { type CaseImport, importColumns, importTestCases } from "../../../domain/files/case-files/import.ts";
 import type { ColumnMapping as ColumnMappingValue } from "../../../domain/files/case-files/read-cases.ts";
-import type { WrittenFile } from "../../../domain/files/case-files/write-records.ts";
+import { LIMITS } from "../../../platform/core/limits.ts";
 import { builder } from "../builder.ts";
 import { CaseContent } from "./case-content.ts";
 import { CaseRunStatus } from "./case-runs.ts";
@@ -113,18 +117,23 @@ const TestCaseImport = builder.objectRef<CaseImport>("TestCaseImport").implement
   }),
 });
 
-const bufferOf = ({ bytes }: WrittenFile) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+type InlineFile = Pick<FileValue, "fileName" | "mediaType"> & { bytes: Buffer };
 
-const ExportedFile = builder.objectRef<WrittenFile>("ExportedFile").implement({
+async function inline(exporting: Promise<FileValue>): Promise<InlineFile> {
+  const { fileName, mediaType, content } = await exporting;
+  return { fileName, mediaType, bytes: Buffer.concat(await content.toArray()) };
+}
+
+const ExportedFile = builder.objectRef<InlineFile>("ExportedFile").implement({
   description: "A file to save. No cell of a table in it is a spreadsheet formula.",
   fields: (t) => ({
     fileName: t.exposeString("fileName", { description: "A name to save it under." }),
     mediaType: t.exposeString("mediaType", { description: "Its media type." }),
-    base64: t.string({ description: "Its bytes, in base64.", resolve: (file) => bufferOf(file).toString("base64") }),
+    base64: t.string({ description: "Its bytes, in base64.", resolve: (file) => file.bytes.toString("base64") }),
     text: t.string({
       nullable: true,
       description: "Its text. Null for xlsx.",
-      resolve: (file) => (file.fileName.endsWith(".xlsx") ? null : bufferOf(file).toString()),
+      resolve: (file) => (file.fileName.endsWith(".xlsx") ? null : file.bytes.toString()),
     }),
   }),
 });
@@ -164,7 +173,8 @@ builder.queryFields((t) => {
         format: format(),
         tag: tag(),
       },
-      resolve: (_, { format, tag, ...owner }, { caller }) => exportTestCases(caller, owner, format, { tag }),
+      resolve: (_, { format, tag, ...owner }, { caller }) =>
+        inline(exportTestCases(caller, owner, format, { tag }, LIMITS.exportBytes)),
     }),
     exportResults: t.field({
       type: ExportedFile,
@@ -175,7 +185,8 @@ builder.queryFields((t) => {
         tag: tag(),
         statuses: t.arg({ type: [CaseRunStatus], description: "Only case runs with one of these statuses." }),
       },
-      resolve: (_, { runId, format, ...filter }, { caller }) => exportResults(caller, runId, format, filter),
+      resolve: (_, { runId, format, ...filter }, { caller }) =>
+        inline(exportResults(caller, runId, format, filter, LIMITS.exportBytes)),
     }),
   };
 });

@@ -5,7 +5,8 @@ import { ABOUT_CASE } from "../../../domain/catalog/content/about.ts";
 import { type TestCounts as TestCountsValue, testCounts } from "../../../domain/results/runs/latest.ts";
 import type { TestCase as TestCaseRow } from "../../../platform/db/client.ts";
 import { builder, type ObjectType } from "../builder.ts";
-import { type CountedConnection, countedConnectionType, pageOf } from "../connection.ts";
+import { type CountedConnection, countedConnectionType } from "../connection.ts";
+import { pageOfTestCases } from "../test-case-page.ts";
 import { CaseContent } from "./case-content.ts";
 import { Target } from "./targets.ts";
 
@@ -53,8 +54,8 @@ export function ownsCases<Row>(type: ObjectType<Row>, asOwner: (row: Row) => Own
           tag: t.arg.string({ description: "Only those with this tag." }),
           enabled: t.arg.boolean({ description: "Only the enabled ones, or only the others." }),
         },
-        resolve: async (row, args, { caller }) => ({
-          ...(await pageOf(args, (page) => listTestCases(caller, asOwner(row), args, page))),
+        resolve: async (row, args, { caller }, info) => ({
+          ...(await pageOfTestCases(caller, args, info, (page) => listTestCases(caller, asOwner(row), args, page))),
           count: () => countTestCases(caller, asOwner(row), args),
         }),
       }),

@@ -12,7 +12,7 @@ import { EVAL_RUN, SUITE } from "../conventions/subjects.ts";
 import { evalRun, presentEvalRun, presentEvalRuns } from "../resources/eval-run.ts";
 import { gate, gateQuery, presentGate } from "../resources/gate.ts";
 import { runSuiteBody, waitQuery } from "../resources/run-options.ts";
-import { presentTestRuns, statusesShownAs, testRun, testRunStatus } from "../resources/test-run.ts";
+import { statusesShownAs, testRun, testRunBatches, testRunStatus } from "../resources/test-run.ts";
 
 export const EVAL_RUN_OPERATIONS: Performable[] = [
   operation({
@@ -89,7 +89,7 @@ export const EVAL_RUN_OPERATIONS: Performable[] = [
       const { items, ...end } = await listed(
         { limit: limit ?? Math.min(defaultLimit, LIMITS.defaultPageSize), after },
         (page) => listCaseRuns(caller, subject, { statuses: status && statusesShownAs(status) }, page),
-        (rows) => presentTestRuns(caller, rows),
+        (rows) => testRunBatches(caller, rows),
       );
       return { runs: items, ...end };
     },

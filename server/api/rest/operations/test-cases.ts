@@ -2,6 +2,7 @@ import { z } from "zod";
 import { findTestCase, listTestCases } from "../../../domain/catalog/cases/cases.ts";
 import { findOwner, type Owner } from "../../../domain/catalog/cases/owner.ts";
 import { createTestCase, deleteTestCase, updateTestCase } from "../../../domain/catalog/cases/write.ts";
+import { readTestCases } from "../../../domain/catalog/content/read.ts";
 import { contentOf } from "../../../domain/catalog/content/stored.ts";
 import { freezeConversation } from "../../../domain/results/runs/freeze.ts";
 import { type Caller, withExclusiveLock } from "../../../domain/workspaces/caller.ts";
@@ -75,7 +76,10 @@ function ownedBy(
         const { items, ...end } = await listed(
           { limit, after },
           (page) => listTestCases(caller, owner, filter, page),
-          async (rows) => rows.map(await casePresenter(caller, owner, rows)),
+          async function* (heads) {
+            for await (const rows of readTestCases(caller.db, heads))
+              yield rows.map(await casePresenter(caller, owner, rows));
+          },
         );
         return { test_cases: items, ...end };
       },

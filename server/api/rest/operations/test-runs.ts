@@ -8,11 +8,11 @@ import { LIMITS } from "../../../platform/core/limits.ts";
 import type { Run, TargetKind } from "../../../platform/db/client.ts";
 import { conceptFields, lowerCase } from "../conventions/field-names.ts";
 import { type Call, operation, type Performable } from "../conventions/operation.ts";
-import { listed, pageEnd, pageQuery } from "../conventions/paging.ts";
+import { listed, pageEnd, pageQuery, readToEnd } from "../conventions/paging.ts";
 import { TEST_CASE, TEST_RUN, targetOwner } from "../conventions/subjects.ts";
 import { evalRun, presentEvalRun } from "../resources/eval-run.ts";
 import { runAllBody, runOneBody, waitQuery } from "../resources/run-options.ts";
-import { presentTestRuns, type TestRun, testRun } from "../resources/test-run.ts";
+import { presentTestRuns, type TestRun, testRun, testRunBatches } from "../resources/test-run.ts";
 
 const SAFETY = "The target and the judge are really called. Where Proofrun runs the agent, no tool is executed.";
 
@@ -60,9 +60,10 @@ function runAll(kind: TargetKind): Performable {
         const { items, ...end } = await listed(
           { limit: call.defaultLimit },
           (page) => listCaseRuns(caller, run, {}, page),
-          (rows) => presentTestRuns(caller, rows),
+          (rows) => testRunBatches(caller, rows),
         );
-        return { eval_run: await presentEvalRun(caller, run), runs: items, ...end };
+        const output = { eval_run: await presentEvalRun(caller, run), runs: items, ...end };
+        return call.input.wait_seconds ? output : readToEnd(output);
       }),
   });
 }
@@ -111,7 +112,7 @@ export const TEST_RUN_OPERATIONS: Performable[] = [
       const { items, ...end } = await listed(
         { limit: limit ?? Math.min(defaultLimit, LIMITS.defaultPageSize), after },
         (page) => listHistory(caller, subject, page),
-        (rows) => presentTestRuns(caller, rows),
+        (rows) => testRunBatches(caller, rows),
       );
       return { runs: items, ...end };
     },

@@ -81,18 +81,22 @@ export function statusesShownAs(status: TestRun["status"]): CaseRunStatus[] {
 
 const SHOWN = ["answer.output", "answer.toolCalls", "answer.conversation", "scores"] as const;
 
-/** A case run whose run has been deleted since it was read is left out. */
 export async function presentTestRuns(caller: Caller, rows: CaseRun[]): Promise<TestRun[]> {
-  if (rows.length === 0) return [];
+  const presented: TestRun[] = [];
+  for await (const batch of testRunBatches(caller, rows)) presented.push(...batch);
+  return presented;
+}
+
+/** A case run whose run has been deleted since it was read is left out. */
+export async function* testRunBatches(caller: Caller, rows: CaseRun[]): AsyncGenerator<TestRun[]> {
+  if (rows.length === 0) return;
   const reasons = await staleReasons(caller, rows);
   const accepted = await acceptedTimes(caller, rows);
   const known = rows.flatMap((row, index) => {
     const createdAt = accepted.get(row.runId);
     return createdAt ? { ...row, createdAt, reason: reasons[index] } : [];
   });
-  const presented: TestRun[] = [];
-  for await (const batch of readCaseRuns(caller, known, SHOWN)) presented.push(...batch.map(presentTestRun));
-  return presented;
+  for await (const batch of readCaseRuns(caller, known, SHOWN)) yield batch.map(presentTestRun);
 }
 
 function presentTestRun(

@@ -3,15 +3,25 @@ import { name, parse } from "../../../platform/core/input.ts";
 import { found, type Prisma, type TestCase } from "../../../platform/db/client.ts";
 import { nameContains, type Page, paged } from "../../../platform/db/page.ts";
 import { type Caller, requireScope } from "../../workspaces/caller.ts";
+import type { TestCaseHead } from "../content/read.ts";
 import type { Owner } from "./owner.ts";
 
 const filterInput = z.object({ search: name.nullish(), tag: name.nullish(), enabled: z.boolean().nullish() });
 
 export type CaseFilter = z.input<typeof filterInput>;
 
-export async function listTestCases(caller: Caller, owner: Owner, filter: CaseFilter, page: Page): Promise<TestCase[]> {
+/** `readTestCases` gives the rest of them. */
+export async function listTestCases(
+  caller: Caller,
+  owner: Owner,
+  filter: CaseFilter,
+  page: Page,
+): Promise<TestCaseHead[]> {
   requireScope(caller, "test_case:read");
-  return caller.db.testCase.findMany(paged(matching(owner, filter), "oldestFirst", page));
+  return caller.db.testCase.findMany({
+    ...paged(matching(owner, filter), "oldestFirst", page),
+    omit: { content: true, metadata: true },
+  });
 }
 
 export async function countTestCases(caller: Caller, owner: Owner, filter: CaseFilter): Promise<number> {

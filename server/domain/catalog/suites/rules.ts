@@ -1,10 +1,11 @@
 import { invalidField, invalidInput } from "../../../platform/core/errors.ts";
 import { slugOf, uniqueNames } from "../../../platform/core/slug.ts";
 import { referenced, type Suite } from "../../../platform/db/client.ts";
-import { everyPage, paged } from "../../../platform/db/page.ts";
+import { paged } from "../../../platform/db/page.ts";
 import { findModel } from "../../models/models.ts";
 import type { Caller } from "../../workspaces/caller.ts";
 import type { Grading } from "../content/grading.ts";
+import { everyTestCase } from "../content/read.ts";
 import { caseIssues, ignoredMetricIssues, metricIssues } from "../content/rules.ts";
 import { contentOf } from "../content/stored.ts";
 import { findTarget } from "../targets/targets.ts";
@@ -35,8 +36,8 @@ export async function freeSlug(
 
 /** Refuses a way of grading that would ignore a case's metrics, or needs something that a case lacks. */
 export async function requireCasesFit({ db, app }: Caller, suite: Suite, grading: Grading): Promise<void> {
-  const select = { id: true, name: true, content: true };
-  const pages = everyPage((page) =>
+  const select = { id: true };
+  const pages = everyTestCase(db, (page) =>
     db.testCase.findMany({ ...paged({ suiteId: suite.id }, "oldestFirst", page), select }),
   );
   for await (const cases of pages) {

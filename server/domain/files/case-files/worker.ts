@@ -2,13 +2,10 @@
 import { parentPort } from "node:worker_threads";
 import { chunks } from "../../../platform/core/batch.ts";
 import { Refusal } from "../../../platform/core/errors.ts";
-import type { TestCaseFields } from "../../catalog/content/input.ts";
-import type { FileFormat } from "./file-formats.ts";
 import { folderOf, type SentFile } from "./formats/folder.ts";
-import { type Parcel, pack, unpack } from "./parcels.ts";
+import { pack } from "./parcels.ts";
 import { type ReadCasesOptions, readCases, readColumns } from "./read-cases.ts";
-import { writeCases } from "./write-cases.ts";
-import { type CaseResult, writeResults } from "./write-results.ts";
+import { writeSpooled } from "./spool.ts";
 
 const CASES_PER_PARCEL = 1000;
 
@@ -24,12 +21,7 @@ const TASKS = {
     const { cases, ...file } = readCases(bytes, fileName, withFolder(options));
     return { ...file, parcels: Array.from(chunks(cases, CASES_PER_PARCEL), pack) };
   },
-  async writeCases(name: string, format: FileFormat, cases: Parcel<TestCaseFields>[]) {
-    return writeCases(name, format, await unpack(cases));
-  },
-  async writeResults(name: string, format: FileFormat, results: Parcel<CaseResult>[]) {
-    return writeResults(name, format, await unpack(results));
-  },
+  writeSpooled,
 };
 
 export type Tasks = typeof TASKS;

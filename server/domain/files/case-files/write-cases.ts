@@ -2,7 +2,7 @@ import type { Json, JsonObject } from "../../../platform/core/json.ts";
 import { type TestCaseFields, testCaseInput } from "../../catalog/content/input.ts";
 import { LATER_CASE_FIELDS } from "../../catalog/content/stored.ts";
 import type { FileFormat } from "./file-formats.ts";
-import { isTable, type WrittenFile, writeRecords } from "./write-records.ts";
+import { isTable, type Layout, yamlItem } from "./write-records.ts";
 
 type Field = keyof TestCaseFields;
 
@@ -10,20 +10,24 @@ const FIRST: Field[] = ["key", "name", "input", "expectedOutput", "context", "ru
 const FIELDS = [...new Set([...FIRST, ...(Object.keys(testCaseInput.shape) as Field[])])];
 const COLUMNS = FIELDS.filter((field) => !LATER_CASE_FIELDS.includes(field));
 
-/** Writes cases so that `readCases` gives back every field exactly. */
-export function writeCases(name: string, format: FileFormat, cases: TestCaseFields[]): WrittenFile {
-  const records = cases.map((testCase) => recordOf(testCase, isTable(format)));
-  // Programs read these tables by position, so a later field's column comes last, and only if it is used.
-  const later = LATER_CASE_FIELDS.filter((field) => records.some((record) => field in record));
-  return writeRecords(name, format, [...COLUMNS, ...later], records);
+/** Lays cases out so that `readCases` gives back every field exactly. */
+export function casesLayout(format: FileFormat): Layout<TestCaseFields> {
+  const used = new Set<string>();
+  return {
+    recordOf(testCase) {
+      const record = recordOf(testCase, isTable(format));
+      for (const field of Object.keys(record)) used.add(field);
+      return record;
+    },
+    // Programs read these tables by position, so a later field's column comes last, and only if it is used.
+    columns: () => [...COLUMNS, ...LATER_CASE_FIELDS.filter((field) => used.has(field))],
+  };
 }
 
 /** One case, as an item of a suite file's `cases`. */
 export function caseAsYaml(testCase: TestCaseFields): string {
   const { key: _key, enabled: _enabled, mustPass, ...record } = recordOf(testCase, false);
-  return new TextDecoder().decode(
-    writeRecords("case", "yaml", [], [{ ...record, ...(mustPass && { mustPass }) }]).bytes,
-  );
+  return yamlItem({ ...record, ...(mustPass && { mustPass }) });
 }
 
 /** Empty fields are left out. `key` and `mustPass` never are: together they mark a file as ours. */

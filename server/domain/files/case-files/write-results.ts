@@ -5,7 +5,7 @@ import type { FaultInfo } from "../../../platform/core/fault.ts";
 import type { JsonObject } from "../../../platform/core/json.ts";
 import type { CaseContent } from "../../catalog/content/input.ts";
 import type { FileFormat } from "./file-formats.ts";
-import { isTable, type WrittenFile, writeRecords } from "./write-records.ts";
+import { isTable, type Layout } from "./write-records.ts";
 
 /** One trial of one case. */
 export interface CaseResult {
@@ -22,18 +22,22 @@ export interface CaseResult {
 
 const COLUMNS = ["key", "name", "trial", "status", "input", "expectedOutput", "actualOutput", "error", "errorCode"];
 const MEASURES = ["toolCalls", "statusCode", "latencyMs", "inputTokens", "outputTokens", "cost", "tags"];
+const CONVERSATION = ["turns", "ending", "userCost"];
 
 /** A record for each case run. Its scores are a list, or in a table a few columns for each metric. */
-export function writeResults(name: string, format: FileFormat, results: CaseResult[]): WrittenFile {
+export function resultsLayout(format: FileFormat): Layout<CaseResult> {
   const scoreColumns = new Set<string>();
-  const records = results.map((result) => {
-    if (!isTable(format)) return { ...recordOf(result), scores: result.scores.map(scoreRecord) };
-    const cells = result.scores.flatMap(scoreCells);
-    for (const [column] of cells) scoreColumns.add(column);
-    return { ...recordOf(result), ...Object.fromEntries(cells) };
-  });
-  const conversations = results.some(({ answer }) => answer?.conversation) ? ["turns", "ending", "userCost"] : [];
-  return writeRecords(name, format, [...COLUMNS, ...scoreColumns, ...MEASURES, ...conversations], records);
+  let hasConversations = false;
+  return {
+    recordOf(result) {
+      hasConversations ||= Boolean(result.answer?.conversation);
+      if (!isTable(format)) return { ...recordOf(result), scores: result.scores.map(scoreRecord) };
+      const cells = result.scores.flatMap(scoreCells);
+      for (const [column] of cells) scoreColumns.add(column);
+      return { ...recordOf(result), ...Object.fromEntries(cells) };
+    },
+    columns: () => [...COLUMNS, ...scoreColumns, ...MEASURES, ...(hasConversations ? CONVERSATION : [])],
+  };
 }
 
 function recordOf({ key, name, tags, trial, status, content, answer, error }: CaseResult): JsonObject {

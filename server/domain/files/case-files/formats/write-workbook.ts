@@ -2,6 +2,12 @@ import { Zip, ZipDeflate } from "fflate";
 
 export type WrittenCell = string | number | null;
 
+/** Writes a file an item at a time, and keeps none of them. */
+export interface Writer<Item> {
+  add(item: Item): void;
+  end(): void;
+}
+
 const SCHEMAS = "http://schemas.openxmlformats.org";
 const SPREADSHEET = `xmlns="${SCHEMAS}/spreadsheetml/2006/main"`;
 const LINKS = `${SCHEMAS}/officeDocument/2006/relationships`;
@@ -23,33 +29,31 @@ const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;
  * A workbook of one sheet. Each row is compressed as it comes, and text is stored in its cell, so no table of strings
  * grows meanwhile. The text must hold only characters that XML allows.
  */
-export function writeWorkbook(rows: Iterable<WrittenCell[]>): Uint8Array {
-  const chunks: Uint8Array[] = [];
+export function workbookWriter(emit: (bytes: Uint8Array) => void): Writer<WrittenCell[]> {
   const zip = new Zip((error, chunk) => {
     if (error) throw error;
-    chunks.push(chunk);
+    emit(chunk);
   });
-  function addPart(name: string, pieces: Iterable<string>): void {
+  function beginPart(name: string, xml: string): ZipDeflate {
     const part = new ZipDeflate(name);
     zip.add(part);
-    part.push(Buffer.from('<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'));
-    for (const piece of pieces) part.push(Buffer.from(piece));
-    part.push(new Uint8Array(), true);
+    part.push(Buffer.from(`<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n${xml}`));
+    return part;
   }
-  for (const [name, xml] of Object.entries(FIXED_PARTS)) addPart(name, [xml]);
-  addPart("xl/worksheets/sheet1.xml", sheetXml(rows));
-  zip.end();
-  return Buffer.concat(chunks);
-}
-
-function* sheetXml(rows: Iterable<WrittenCell[]>): Generator<string> {
-  yield `<worksheet ${SPREADSHEET}><sheetData>`;
+  for (const [name, xml] of Object.entries(FIXED_PARTS)) beginPart(name, xml).push(new Uint8Array(), true);
+  const sheet = beginPart("xl/worksheets/sheet1.xml", `<worksheet ${SPREADSHEET}><sheetData>`);
   let row = 0;
-  for (const cells of rows) {
-    row++;
-    yield `<row r="${row}">${cells.map((cell, column) => cellXml(cell, columnName(column) + row)).join("")}</row>`;
-  }
-  yield "</sheetData></worksheet>";
+  return {
+    add(cells) {
+      row++;
+      const xml = cells.map((cell, column) => cellXml(cell, columnName(column) + row)).join("");
+      sheet.push(Buffer.from(`<row r="${row}">${xml}</row>`));
+    },
+    end() {
+      sheet.push(Buffer.from("</sheetData></worksheet>"), true);
+      zip.end();
+    },
+  };
 }
 
 function cellXml(cell: WrittenCell, address: string): string {
