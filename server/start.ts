@@ -10,6 +10,7 @@ import { ensureDefaultWorkspace } from "./domain/workspaces/workspaces.ts";
 import { keptSecret } from "./platform/core/data-dir.ts";
 import { type Running, startInOrder } from "./platform/core/running.ts";
 import type { Settings } from "./platform/core/settings.ts";
+import { cancelRunsOfDeadCommands, holdCommandLock } from "./worker/commands.ts";
 import { startUpkeep } from "./worker/upkeep.ts";
 import { startWorker } from "./worker/worker.ts";
 
@@ -37,6 +38,8 @@ export function start(settings: Settings, log: Logger, options: StartOptions): P
     await ensureDefaultWorkspace(app);
     await requireMatchingKey(app);
     if (options.api) await syncEnvironmentModel(app);
+    if (app.commandId) atStop((await holdCommandLock(app, app.commandId)).stop);
+    if (options.worker) await cancelRunsOfDeadCommands(app);
     atStop(startUpkeep(app).stop);
     if (options.worker) atStop((await startWorker(app)).stop);
 

@@ -33,9 +33,12 @@ export interface App extends Running {
   chat: MeteredChat;
   ledger: Ledger;
   telemetry: Telemetry;
+  /** Set in a process that lives for one `proofrun eval`, whose run must not outlive it. */
+  commandId: string | null;
 }
 
 export interface AppOptions extends Pick<EmbeddedOptions, "asServer"> {
+  commandId?: string;
   /** Tests replace these two, so that days and retries take no time. */
   now?: () => Date;
   retries?: RetrySchedule;
@@ -64,6 +67,22 @@ export function openApp(settings: Settings, log: Logger, options: AppOptions = {
       createChatClient({ outbound, observe: telemetry.observeModelCall, retries: options.retries }),
     );
     const prisma = createPrisma(pool);
-    return { settings, log, now, databaseUrl, pool, prisma, events, vault, metrics, outbound, chat, ledger, telemetry };
+    const { commandId = null } = options;
+    return {
+      commandId,
+      settings,
+      log,
+      now,
+      databaseUrl,
+      pool,
+      prisma,
+      events,
+      vault,
+      metrics,
+      outbound,
+      chat,
+      ledger,
+      telemetry,
+    };
   });
 }

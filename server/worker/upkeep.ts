@@ -8,6 +8,7 @@ import type { Running } from "../platform/core/running.ts";
 import { announce } from "../platform/db/events.ts";
 import { isOutage } from "../platform/db/retry.ts";
 import { orphanedClaims, takeBack } from "./case-runs/take-back.ts";
+import { cancelRunsOfDeadCommands } from "./commands.ts";
 import { freeAbandonedJobs, rollCall } from "./presence.ts";
 import { runnerUpkeep } from "./runner-upkeep.ts";
 
@@ -28,6 +29,7 @@ export function startUpkeep(app: App): Running {
     expireOverdueRuns,
     expireUnservedRuns(),
     finishCompleteRuns,
+    cancelRunsOfDeadCommands,
   ];
   return repeat(
     INTERVAL_MS,

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { SetupError } from "../../platform/core/errors.ts";
 import { httpUrl } from "../../platform/core/input.ts";
@@ -14,13 +15,16 @@ interface Needs {
   worker: boolean;
   /** Besides those of `PROOFRUN_PLUGINS`. */
   plugins?: string[];
+  /** Whether a file's run on the command's own server is to be cancelled if the command is killed. */
+  ownsRuns?: boolean;
 }
 
 /**
  * Lends `work` the server at `PROOFRUN_URL`. Without that setting it starts one of its own for as long as it takes, on a
  * free loopback port and on the database that `proofrun serve` would use, whether or not that is running.
  */
-export async function withServer<T>({ worker, plugins = [] }: Needs, work: (client: Client) => Promise<T>): Promise<T> {
+export async function withServer<T>(needs: Needs, work: (client: Client) => Promise<T>): Promise<T> {
+  const { worker, plugins = [], ownsRuns } = needs;
   if (process.env.PROOFRUN_URL) {
     if (plugins.length > 0) {
       throw new SetupError(
@@ -33,7 +37,8 @@ export async function withServer<T>({ worker, plugins = [] }: Needs, work: (clie
   const settings = readSettings({ PROOFRUN_LOG_LEVEL: "error", ...process.env, PORT: "0" });
   const { start } = await import("../../start.ts");
   const own = { ...settings, host: "127.0.0.1", plugins: [...settings.plugins, ...plugins] };
-  const server = await start(own, createLog(settings.logLevel), { api: true, worker });
+  const commandId = ownsRuns ? randomUUID() : undefined;
+  const server = await start(own, createLog(settings.logLevel), { api: true, worker, commandId });
   try {
     return await work(createClient(server.url, process.env.PROOFRUN_TOKEN || server.adminToken));
   } finally {

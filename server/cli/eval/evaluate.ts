@@ -47,7 +47,7 @@ export async function evaluate(path: string, flags: EvalFlags): Promise<void> {
   const { signal } = interruption;
   const revision = flags.revision ?? (suite.agents.length > 0 ? await gitRevision(dirname(path)) : null) ?? undefined;
   const report = await withAgents(suite.agents, signal, (agents) =>
-    withServer<Report | ExperimentReport>({ worker: true, plugins: flags.plugin }, (client) =>
+    withServer<Report | ExperimentReport>({ worker: true, plugins: flags.plugin, ownsRuns: true }, (client) =>
       suite.isExperiment
         ? runExperiment(client, suite, agents, { ...flags, revision }, signal)
         : run(client, suite, agents, { ...flags, revision, gateInput }, signal),

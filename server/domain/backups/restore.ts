@@ -36,6 +36,8 @@ export async function restore(
     await migrateQueue(pool);
     await client.query("begin");
     const loaded = await loadSections(client, backup, signal);
+    // A command that was running one of them was on the old database, so its absence here says nothing.
+    await client.query("update runs set command_id = null where status = 'RUNNING'");
     if (newKey) await dropSecrets(client);
     if (key) keptSecret(settings.dataDir, KEY_FILE, key);
     await client.query("commit");

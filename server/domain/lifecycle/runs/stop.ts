@@ -26,9 +26,9 @@ export async function expireOverdueRuns(app: App): Promise<void> {
     await app.prisma.$transaction((db) => stopRun(app, db, id, { code: "TIMEOUT", message }));
 }
 
-/** Ends a run whose agent only the command that started it could serve. */
+/** Ends a run that cannot or must not go on without the command that started it. */
 export async function abandonRun(app: App, id: string): Promise<void> {
-  const message = "The run was cancelled because the command that was running its agent is gone. Run the file again.";
+  const message = "The run was cancelled because the command that was running it is gone. Run the file again.";
   await app.prisma.$transaction((db) => stopRun(app, db, id, { code: "CANCELLED", message }));
 }
 
