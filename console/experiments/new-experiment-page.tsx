@@ -17,7 +17,7 @@ import { useSearch } from "../ui/use-search.ts";
 
 const CaseOwners = graphql(`
   query CaseOwners {
-    suites(first: 1000) { nodes { id name target { id } } }
+    suites(first: 1000, status: ACTIVE) { nodes { id name target { id } } }
     targets(first: 1000) { nodes { id name } }
   }
 `);
@@ -78,7 +78,13 @@ function ExperimentForm({ owners }: { owners: Owner[] }): ReactNode {
 
   return (
     <Box maw={760}>
-      <Form form={form} submit="Start experiment" onSubmit={start} onCancel={() => navigate("/experiments")}>
+      <Form
+        form={form}
+        needs="run:write"
+        submit="Start experiment"
+        onSubmit={start}
+        onCancel={() => navigate("/experiments")}
+      >
         <FieldRow>
           <SelectField path="cases" label="Cases" options={owners.map(({ value, label }) => ({ value, label }))} />
           <ModelField path="judgeModelId" label="Judge" none="The suite's, or the first variant's model" />

@@ -26,24 +26,25 @@ graphql(`
 `);
 
 /** A run's headline numbers: its counts while it runs, and its statistics once it has ended. */
-export function RunFigures({ counts, summary, status, trials, passThreshold }: RunQuery["run"]): ReactNode {
+export function RunFigures({ counts, summary, status, stoppedBy, trials, passThreshold }: RunQuery["run"]): ReactNode {
   const outcomes: Figure[] = [
     { ...tally("Passed", counts.passed, "green"), note: `${percent(passThreshold)} must pass` },
     { ...tally("Failed", counts.failed, "red"), note: "Fell short of a threshold" },
     { ...tally("Errored", counts.errored, "violet"), note: "Could not be judged" },
   ];
   // A run that is not whole has no pass rate to speak of, so it leads with how far it got.
-  const done = {
-    label: "Done",
-    value: count(counts.passed + counts.failed + counts.errored),
-    note: `of ${count(counts.total)}${status === "CANCELLED" ? ", then cancelled" : ""}`,
-  };
-  if (!summary) return <Figures figures={[done, ...outcomes]} />;
+  const progress = (label: string, amount: number) => ({
+    label,
+    value: count(amount),
+    note: `of ${count(counts.total)}`,
+  });
+  if (!summary) return <Figures figures={[progress("Done", counts.total - counts.pending), ...outcomes]} />;
+  const isCutShort = status === "CANCELLED" || !!stoppedBy;
   const { passRate, latency, targetUsage, judgeUsage, userUsage } = summary;
   const tokens = targetUsage.inputTokens + targetUsage.outputTokens;
   const figures: Figure[] = [
-    status === "CANCELLED"
-      ? done
+    isCutShort
+      ? progress("Judged before it stopped", counts.passed + counts.failed)
       : {
           label: "Pass rate",
           value: percentAgainst(passRate.value, passThreshold),
@@ -66,7 +67,7 @@ export function RunFigures({ counts, summary, status, trials, passThreshold }: R
     <>
       <Figures figures={figures} />
       {summary.metrics.length > 0 && <MetricMeans {...summary} />}
-      {trials > 1 && status !== "CANCELLED" && <FlakyCases {...summary} trials={trials} />}
+      {trials > 1 && !isCutShort && <FlakyCases {...summary} trials={trials} />}
     </>
   );
 }

@@ -6,8 +6,8 @@ import { TextLink } from "../ui/links.tsx";
 import { colorOf } from "../ui/status.tsx";
 
 /** Explains a verdict that does not follow from the pass rate and the threshold alone. */
-export function VerdictNote({ status, summary, counts }: RunQuery["run"]): ReactNode {
-  if (!summary || (status !== "FAILED" && status !== "ERRORED")) return null;
+export function VerdictNote({ status, summary, counts, stoppedBy }: RunQuery["run"]): ReactNode {
+  if (!summary || stoppedBy || (status !== "FAILED" && status !== "ERRORED")) return null;
   const [outcome, misses] =
     status === "FAILED" ? ["failed", summary.mustPassFailed] : ["errored", summary.mustPassErrored];
   if (status === "FAILED" && misses === 0) return null;

@@ -2,6 +2,8 @@ import { Button, Text } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { mutate } from "../api/client.ts";
 import { useData } from "../api/use-data.ts";
+import { can } from "../api/viewer.ts";
+import { changesOf } from "../forms/changes.ts";
 import { enumOptions, MultiSelectField, SwitchField, TextField } from "../forms/fields.tsx";
 import type {
   CreateWebhookInput,
@@ -78,7 +80,7 @@ export function WebhooksTab(): ReactNode {
     <Section
       title="Webhooks"
       about="Signed messages to your own systems when a run ends or a canary decides."
-      actions={<Button onClick={add}>Add webhook</Button>}
+      actions={can("webhook:write") && <Button onClick={add}>Add webhook</Button>}
     >
       {secret && <ShownOnce what="signing secret" secret={secret} onClose={() => setSecret("")} />}
       <Loaded from={query}>
@@ -110,7 +112,7 @@ export function WebhooksTab(): ReactNode {
                   <Status status={enabled ? (deliveries.nodes[0]?.status ?? "NONE_YET") : "DISABLED"} />
                 ),
               },
-              {
+              can("webhook:write") && {
                 title: "Actions",
                 untitled: true,
                 cell: (webhook) => <WebhookMenu webhook={webhook} onSecret={setSecret} />,
@@ -153,7 +155,11 @@ function WebhookMenu({ webhook, onSecret }: { webhook: Webhook; onSecret(secret:
       submit: "Save",
       values,
       fields: <WebhookFields origin={origin} />,
-      action: (input) => mutate(UpdateWebhook, { id, input: { ...input, url: input.url ?? undefined } }),
+      action: (input) =>
+        mutate(UpdateWebhook, {
+          id,
+          input: { ...changesOf<UpdateWebhookInput>(values, input), url: input.url ?? undefined },
+        }),
     });
   const rotate = () =>
     confirm({

@@ -38,6 +38,8 @@ export async function openConsole(
     expect(faults).toEqual([]);
   });
   await page.goto(token ? `${at}#token=${token}` : at);
+  // A link's token is kept only once the server has accepted it, and leaving the page before that would lose it.
+  await page.locator("main").waitFor();
   return page;
 }
 

@@ -50,6 +50,7 @@ test("a run is followed live, sets errors apart from failures, pages its results
   await shows(row(page, "Case 63"), "Running");
   await press(page, "Cancel run");
   await shows(row(page, "Case 63"), "Cancelled");
+  await shows(figure(page, "Judged before it stopped"), /61\s+of 63/);
 
   await page.getByText("Errored 1").click();
   await page.reload();
