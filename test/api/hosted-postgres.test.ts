@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
 import { expect, inject, it, onTestFinished } from "vitest";
-import { create } from "../support/arrange.ts";
 import { createDatabase, sql } from "../support/database.ts";
 import { startServer } from "../support/server.ts";
 
@@ -18,7 +17,7 @@ it("starts beside another schema's migrations, and keeps its times and tables wh
   const options = encodeURIComponent("-c timezone=Asia/Tokyo -c datestyle=German -c search_path=auth");
   const server = await opening(`${url}?options=${options}`);
   onTestFinished(server.stop);
-  await create(server.admin, "Project", { name: "New" });
+  await server.admin.graphql('mutation { createProject(input: { name: "New" }) { id } }');
   const ages =
     "select now() - created_at between '0' and '1 hour' as is_recent from public.projects where name = 'New'";
   expect(await sql(url, ages)).toEqual([{ is_recent: true }]);

@@ -1,8 +1,8 @@
 import { mostTurnsOf } from "../../../engine/conversation/scenario.ts";
 import type { Run } from "../../../platform/db/client.ts";
-import { contentOf } from "../../catalog/content/stored.ts";
 import { variantsOf } from "../../results/experiments/experiments.ts";
 import { plannedParts, planOf } from "../../results/runs/plan.ts";
+import { readCaseRuns } from "../../results/runs/read.ts";
 import { runWarnings } from "../../results/runs/run-warnings.ts";
 import type { RunWarning } from "../../results/runs/warnings.ts";
 import { type Caller, requireScope } from "../../workspaces/caller.ts";
@@ -18,8 +18,6 @@ export interface FilePreview {
   userCalls: number;
   warnings: RunWarning[];
 }
-
-const CASES_PER_READ = 200;
 
 /** Ends a transaction without committing it. */
 class Undone extends Error {
@@ -51,21 +49,19 @@ export async function previewSuiteFile(caller: Caller, input: unknown, options: 
 }
 
 /** Every simulated conversation is taken to use all its turns, and every judged score to take one call. */
-async function callsPerTrial({ app, db }: Caller, run: Run): Promise<Record<"target" | "judge" | "user", number>> {
+async function callsPerTrial(caller: Caller, run: Run): Promise<Record<"target" | "judge" | "user", number>> {
+  const { app, db } = caller;
   const plan = planOf(run);
   const judged = new Set(app.metrics.list().flatMap(({ name, requires }) => (requires.includes("judge") ? name : [])));
   const calls = { target: 0, judge: 0, user: 0 };
-  for (let after: string | undefined; ; ) {
-    const where = { runId: run.id, trial: 1, id: { gt: after } };
-    const select = { id: true, content: true };
-    const rows = await db.caseRun.findMany({ where, select, orderBy: { id: "asc" }, take: CASES_PER_READ });
-    for (const content of rows.map(contentOf)) {
+  const rows = await db.caseRun.findMany({ where: { runId: run.id, trial: 1 }, select: { id: true } });
+  for await (const batch of readCaseRuns(caller, rows, ["content"])) {
+    for (const { content } of batch) {
       const metrics = plannedParts(plan, content).flatMap(({ metrics }) => metrics);
       calls.target += mostTurnsOf(content);
       calls.judge += metrics.filter(({ name }) => judged.has(name)).length;
       calls.user += content.user?.maxTurns ?? 0;
     }
-    if (rows.length < CASES_PER_READ) return calls;
-    after = rows.at(-1)?.id;
   }
+  return calls;
 }
