@@ -51,7 +51,7 @@ try {
       models: { worse: { baseUrl: model.url }, better: { baseUrl: model.url } },
       target: { instructions: "Row {{variables.row}}" },
       matrix: { model: ["worse", "better"] },
-      metrics: [{ name: "Regex", pattern: "." }],
+      metrics: [{ name: "Regex", options: { pattern: "." } }],
       cases: rows.map(({ input }, row) => ({ name: `Row ${row}`, input, variables: { row } })),
     },
   });

@@ -33,7 +33,7 @@ export interface App extends Running {
   chat: MeteredChat;
   ledger: Ledger;
   telemetry: Telemetry;
-  /** Set in a process that lives for one `proofrun eval`, whose run must not outlive it. */
+  /** Set in a process that lives for one `proofrun eval` or `proofrun pairwise`, whose run must not outlive it. */
   commandId: string | null;
 }
 

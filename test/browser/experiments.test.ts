@@ -40,7 +40,6 @@ test("an experiment is started, narrowed to its disagreements, judged pairwise, 
   await press(page, "Start judging");
   await shows(page.getByRole("main"), /Win rate\s*83\.3%.*Wins\s*2.*Ties\s*1/s);
   await shows(page.getByRole("article", { name: "Harder" }), /Baseline\s*No\s*Candidate\s*OK.*more helpful/s);
-  await page.screenshot({ path: "/tmp/exp-3.png", fullPage: true });
   expect(await seriousFindings(page)).toEqual([]);
   await page.goBack();
 

@@ -15,7 +15,7 @@ interface Needs {
   worker: boolean;
   /** Besides those of `PROOFRUN_PLUGINS`. */
   plugins?: string[];
-  /** Whether a file's run on the command's own server is to be cancelled if the command is killed. */
+  /** Whether a file's run or a pairwise judging on the command's own server is to be cancelled if the command is killed. */
   ownsRuns?: boolean;
 }
 

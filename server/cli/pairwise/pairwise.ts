@@ -32,7 +32,7 @@ export async function judgePairwise(baseline: string, candidate: string, flags: 
   const interruption = new AbortController();
   void signalled().then(() => interruption.abort());
 
-  const report = await withServer({ worker: true }, async (client) => {
+  const report = await withServer({ worker: true, ownsRuns: true }, async (client) => {
     const runIdOf = flags.experiment ? await runsByLetter(client, flags.experiment) : String;
     const runs = { baselineId: runIdOf(baseline), candidateId: runIdOf(candidate) };
     const { rubric, cache, maxCost } = flags;
@@ -66,5 +66,6 @@ async function start(client: Client, input: StartPairwiseInput): Promise<string>
     );
   });
   tell(`Judging ${started.run.name}, with ${started.judgeName} (pairwise ${started.id})`);
+  tell("A pair counts as failed below if the candidate loses it.");
   return started.id;
 }

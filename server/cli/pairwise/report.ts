@@ -37,7 +37,7 @@ export function pairwiseLines(report: PairwiseReport): string[] {
   return [
     ...firstLosses.nodes.map(
       ({ candidate: { name, scores } }) =>
-        `✗ Lost ${oneLine(name, 60)}: ${oneLine(scores[0]?.verdicts[0]?.reason ?? "")}`,
+        `✗ Lost ${oneLine(name, 60)} (the baseline came first): ${oneLine(scores[0]?.verdicts[0]?.reason ?? "")}`,
     ),
     ...new Set(errors.map(({ code, message }) => `! ${code}: ${oneLine(message, 800)}`)),
     "",

@@ -26,7 +26,7 @@ const results = z.object({
 const pairwise = component(
   "Pairwise",
   z.object({
-    id: uuid.describe("Also an eval run's id, whose results are the pairs with the judge's reasons."),
+    id: uuid.describe("Also an eval run's id, whose results are the pairs."),
     baseline_id: uuid,
     candidate_id: uuid.nullable().describe("Null once that run has been deleted."),
     rubric: z.string().nullable(),

@@ -99,7 +99,7 @@ export async function createRun(caller: LockedCaller, request: NewRun): Promise<
       total,
       createdAt: now,
       originAt: now,
-      commandId: trigger === "FILE" ? app.commandId : null,
+      commandId: trigger === "FILE" || trigger === "PAIRWISE" ? app.commandId : null,
       passed: sum("passed"),
       failed: sum("failed"),
       errored: sum("errored"),
