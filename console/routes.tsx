@@ -6,6 +6,9 @@ import { CoveragePage } from "./coverage/coverage-page.tsx";
 import { ExperimentPage } from "./experiments/experiment-page.tsx";
 import { ExperimentsPage } from "./experiments/experiments-page.tsx";
 import { NewExperimentPage } from "./experiments/new-experiment-page.tsx";
+import { MonitorSettingsTab, NewMonitorPage } from "./monitors/monitor-form.tsx";
+import { MonitorOverviewTab, MonitorPage } from "./monitors/monitor-page.tsx";
+import { MonitorsPage } from "./monitors/monitors-page.tsx";
 import { PairwisePage } from "./pairwise/pairwise-page.tsx";
 import { AuditTab } from "./people/audit-tab.tsx";
 import { JoinPage } from "./people/join-page.tsx";
@@ -33,6 +36,9 @@ import { TargetPage, TargetRunsTab } from "./targets/target-page.tsx";
 import { TargetsPage } from "./targets/targets-page.tsx";
 import { TestsTab } from "./targets/tests-tab.tsx";
 import { VersionsTab } from "./targets/versions-tab.tsx";
+import { TraceSettingsTab } from "./traces/settings-tab.tsx";
+import { TracePage } from "./traces/trace-page.tsx";
+import { TracesPage } from "./traces/traces-page.tsx";
 import { WebhooksTab } from "./webhooks/webhooks-tab.tsx";
 
 /** A reviewer's work is all under Reviews. */
@@ -76,6 +82,18 @@ const pages = [
   { path: "experiments/:id", Component: ExperimentPage },
   { path: "pairwise/:id", Component: PairwisePage },
   { path: "compare", Component: ComparisonPage },
+  { path: "traces", Component: TracesPage },
+  { path: "traces/:id", Component: TracePage },
+  { path: "monitors", Component: MonitorsPage },
+  { path: "monitors/new", Component: NewMonitorPage },
+  {
+    path: "monitors/:id",
+    Component: MonitorPage,
+    children: [
+      { index: true, Component: MonitorOverviewTab },
+      { path: "settings", Component: MonitorSettingsTab },
+    ],
+  },
   { path: "reviews", Component: ReviewsPage },
   {
     path: "settings",
@@ -88,6 +106,7 @@ const pages = [
       { path: "people", Component: PeopleTab },
       { path: "audit", Component: AuditTab },
       { path: "tokens", Component: TokensTab },
+      { path: "traces", Component: TraceSettingsTab },
       { path: "webhooks", Component: WebhooksTab },
     ],
   },

@@ -106,7 +106,7 @@ function Turn({ result, turn }: { result: ResultFragment; turn: ConversationFrag
   );
 }
 
-function Bubble({ from, children }: { from: "user" | "agent"; children: ReactNode }): ReactNode {
+export function Bubble({ from, children }: { from: "user" | "agent"; children: ReactNode }): ReactNode {
   return (
     <div className={`bubble ${from}`}>
       <Text size="xs" c="dimmed" fw={500}>

@@ -8,6 +8,7 @@ export function SettingsPage(): ReactNode {
     models: "Models",
     testing: "Testing",
     projects: "Projects",
+    ...(can("trace:read") && { traces: "Traces" }),
     ...(can("webhook:read") && { webhooks: "Webhooks" }),
     ...(can("token:read") && { people: "People", tokens: "Tokens", audit: "Audit log" }),
   };

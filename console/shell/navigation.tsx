@@ -9,11 +9,13 @@ import {
   useMantineColorScheme,
 } from "@mantine/core";
 import {
+  IconActivity,
   IconApi,
   IconChecklist,
   IconCoins,
   IconFlask,
   IconLogout,
+  IconMessages,
   IconMoon,
   IconPlayerPlay,
   IconRobot,
@@ -37,6 +39,8 @@ const PAGES = [
   { to: "/suites", label: "Suites", Icon: IconChecklist, needs: "eval_suite:read" },
   { to: "/runs", label: "Runs", Icon: IconPlayerPlay, needs: "run:read" },
   { to: "/experiments", label: "Experiments", Icon: IconFlask, needs: "run:read" },
+  { to: "/traces", label: "Traces", Icon: IconMessages, needs: "trace:read" },
+  { to: "/monitors", label: "Monitors", Icon: IconActivity, needs: "trace:read" },
   { to: "/reviews", label: "Reviews", Icon: IconScale, needs: "review:read" },
   { to: "/spend", label: "Spend", Icon: IconCoins, needs: "model:read" },
   { to: "/settings", label: "Settings", Icon: IconSettings, needs: "project:read" },

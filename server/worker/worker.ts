@@ -7,6 +7,7 @@ import { returnStrayClaims } from "./case-runs/stray-claims.ts";
 import { choreTasks, startBudgetWatch, startRetention, startScheduler } from "./chores.ts";
 import { startJobPool } from "./job-pool.ts";
 import { createLanes } from "./lanes/lanes.ts";
+import { startMonitors } from "./monitors.ts";
 import { announcePresence } from "./presence.ts";
 
 const LANES_AT_ONCE = 32;
@@ -29,7 +30,7 @@ export async function startWorker(shared: App): Promise<Running> {
     }),
     startJobPool(app, presence, { tasks: choreTasks(app), concurrency: CHORES_AT_ONCE }),
   ];
-  const timers = [startScheduler(app), startBudgetWatch(app), startRetention(app)];
+  const timers = [startScheduler(app), startBudgetWatch(app), startRetention(app), startMonitors(app)];
   app.log.info({ workerId: presence.workerId, concurrency: app.settings.concurrency }, "Worker started");
 
   return {

@@ -8,7 +8,7 @@ export default defineConfig({
     ...base.test,
     projects: undefined,
     include: ["test/agents/*.test.ts"],
-    globalSetup: "test/agents/install.ts",
+    globalSetup: ["test/agents/install.ts", "test/support/postgres.ts"],
     testTimeout: 300_000,
     maxConcurrency: 2,
   },

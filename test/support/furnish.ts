@@ -1,5 +1,6 @@
 import type { Api } from "./api.ts";
 import { addCases, create, finished, runToEnd, update } from "./arrange.ts";
+import { exchange, sendSpans } from "./otlp.ts";
 
 export type Furniture = Awaited<ReturnType<typeof furnish>>;
 
@@ -45,7 +46,15 @@ export async function furnish(api: Api, { modelUrl, url }: { modelUrl: string; u
   ).id;
   await finished(api, pairwise);
 
+  const span = exchange("Hello", "Go away.");
+  await sendSpans(api, [span]);
+  const { trace } = await api.graphql(`{ trace(id: "${span.traceId}") { id } }`);
+  const metrics = [{ name: "Contains", options: { value: "OK" } }];
+  const monitor = await create(api, "Monitor", { name: "Monitor", service: "another", metrics });
+
   return {
+    trace: trace.id,
+    monitor,
     pairwise,
     experiment: experiment.id,
     variant: experiment.variants[0].id,

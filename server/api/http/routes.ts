@@ -9,6 +9,7 @@ import { authRoutes } from "../auth/routes.ts";
 import { graphiqlPage } from "../graphql/transport/graphiql.ts";
 import type { Yoga } from "../graphql/transport/yoga.ts";
 import { mcpRoutes } from "../mcp/routes.ts";
+import { otlpRoutes } from "../otlp/routes.ts";
 import { restRoutes } from "../rest/routes.ts";
 import { consoleRoutes } from "./console.ts";
 import { errorResponse } from "./errors.ts";
@@ -30,6 +31,7 @@ export function serverRoutes(app: App, admit: Admit, yoga: Yoga): Hono<Admitted>
     .all("/graphql", (c) => yoga.fetch(c.req.raw, { caller: c.var.caller }))
     .route("/auth", authRoutes(app))
     .route("/", restRoutes())
+    .route("/", otlpRoutes(app, admit))
     .route("/", mcpRoutes())
     .route("/", consoleRoutes());
 }

@@ -9,6 +9,7 @@ import { FILE_OPERATIONS } from "./operations/files.ts";
 import { PAIRWISE_OPERATIONS } from "./operations/pairwise.ts";
 import { TEST_CASE_OPERATIONS } from "./operations/test-cases.ts";
 import { TEST_RUN_OPERATIONS } from "./operations/test-runs.ts";
+import { TRACE_OPERATIONS } from "./operations/traces.ts";
 
 /** The REST routes, /openapi.json and the MCP tools are all made from this list, so they cannot disagree. */
 export const OPERATIONS: Performable[] = [
@@ -22,4 +23,5 @@ export const OPERATIONS: Performable[] = [
   ...EXPERIMENT_OPERATIONS,
   ...PAIRWISE_OPERATIONS,
   ...FILE_OPERATIONS,
+  ...TRACE_OPERATIONS,
 ];

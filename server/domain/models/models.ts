@@ -76,9 +76,11 @@ export async function deleteModel(caller: Caller, id: string): Promise<void> {
     const cases = await db.testCase.findMany({ where: { judgeModelId: id }, select: { name: true } });
     const played = await db.$queryRaw<{ name: string }[]>`
       select name from test_cases where workspace_id = ${workspaceId}::uuid and content -> 'user' ->> 'model' = ${model.id}`;
+    const monitors = await db.monitor.findMany({ where: { judgeModelId: id }, select: { name: true } });
     const users = [
       ...targets.map(({ kind, name }) => `${kind.toLowerCase()} "${name}"`),
       ...suites.map(({ name }) => `suite "${name}"`),
+      ...monitors.map(({ name }) => `monitor "${name}"`),
       ...[...cases, ...played].map(({ name }) => `test case "${name}"`),
     ];
     if (users.length > 0) throw inUse(`The model "${model.name}"`, users);

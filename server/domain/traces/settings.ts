@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { compilePattern } from "../../engine/traces/redact.ts";
+import { withoutConflict } from "../../platform/core/edit-token.ts";
 import { messageOf } from "../../platform/core/errors.ts";
 import { list, parse, patched, withDefault } from "../../platform/core/input.ts";
 import { type Caller, requireScope, withExclusiveLock } from "../workspaces/caller.ts";
@@ -35,7 +36,7 @@ export async function updateTraceSettings(caller: Caller, input: object): Promis
   requireScope(caller, "trace:write");
   return withExclusiveLock(caller, async (caller) => {
     const current = await getTraceSettings(caller);
-    const settings = parse(settingsInput, patched(current, input));
+    const settings = parse(settingsInput, patched(current, withoutConflict(current, input)));
     const data = { redactionPatterns: settings.redactionPatterns, traceRetentionDays: settings.retentionDays };
     await caller.db.workspace.update({ where: { id: caller.workspaceId }, data });
     return settings;

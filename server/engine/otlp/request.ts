@@ -59,7 +59,8 @@ function entriesOf(pairs: unknown, levels: number): [string, Json][] {
 
 function plainValue(value: unknown, levels: number): Json {
   if (!isJsonObject(value) || levels === 0) return null;
-  const { stringValue, boolValue, intValue, doubleValue, arrayValue, kvlistValue }: JsonObject = value;
+  // A decoded protobuf message inherits a default for each field that is not set.
+  const { stringValue, boolValue, intValue, doubleValue, arrayValue, kvlistValue }: JsonObject = { ...value };
   if (typeof stringValue === "string") return stringValue;
   if (typeof boolValue === "boolean") return boolValue;
   if (intValue != null) return exactNumber(plainText(String(intValue)));

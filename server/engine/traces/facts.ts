@@ -30,20 +30,21 @@ const GUESSED: Warning = {
 export function traceWarnings(spans: Span[]): Warning[] {
   const [main, another] = exchangesOf(spans);
   const isGuessed = another && !main?.request?.output?.length;
-  return [...missingContent(spans), ...(isCut(spans) ? [CUT] : []), ...(isGuessed ? [GUESSED] : [])];
+  return [unreadable(spans) ?? [], isGuessed ? GUESSED : []].flat();
+}
+
+/** Why a trace can be neither scored nor replayed, if it cannot. */
+export function unreadable(spans: Span[]): Warning | undefined {
+  return spans.some(({ isCut }) => isCut) ? CUT : missingContent(spans);
 }
 
 /** Says how to turn content on, if the trace has model calls and none tells what was asked or what was answered. */
-export function missingContent(spans: Span[]): Warning[] {
+function missingContent(spans: Span[]): Warning | undefined {
   const convention = spans.find(({ kind }) => kind === "MODEL")?.convention;
-  const hasInput = spans.some(({ input }) => input?.some(({ role }) => role !== "system"));
+  const hasInput = spans.some(({ input }) => input?.some(({ role, content }) => role !== "system" && content));
   const hasOutput = spans.some(({ output, error }) => output?.length || error);
-  if (!convention || (hasInput && hasOutput)) return [];
-  return [{ code: "NO_CONTENT", message: `The app sends no message content. ${HOW_TO_SEND_CONTENT[convention]}` }];
-}
-
-export function isCut(spans: Span[]): boolean {
-  return spans.some(({ isCut }) => isCut);
+  if (!convention || (hasInput && hasOutput)) return undefined;
+  return { code: "NO_CONTENT", message: `The app sends no message content. ${HOW_TO_SEND_CONTENT[convention]}` };
 }
 
 /** Of all the trace's model calls. One that two libraries traced, one inside the other, counts once. */

@@ -4,12 +4,14 @@ import type { Operation, Shape } from "./operations.ts";
 
 export type Path = (string | number)[];
 
-/** The id of something in a workspace. A client's and a tenant's are Microsoft Entra's. */
-const ID = /^id$|(?<!^client|^tenant)Ids?$|_ids?$/;
+/** The id of something in a workspace. A client's and a tenant's are Microsoft Entra's, and the others left out an app's. */
+const ID = /^id$|^traceIds$|(?<!^client|^tenant|^thread|^user|^trace)(Id|_id)s?$/;
 
 /** What an id stands for: the first match in the field's name, or for a bare `id`, in the operation's. */
 const KINDS: [RegExp, keyof Furniture][] = [
   [/caseRun|^run_id$/i, "caseRun"],
+  [/trace/i, "trace"],
+  [/monitor/i, "monitor"],
   [/experiment/i, "experiment"],
   [/variant/i, "variant"],
   [/pairwise/i, "pairwise"],
@@ -91,6 +93,8 @@ export function argumentsFor(
 }
 
 const TEXTS = {
+  traceId: "4bf92f3577b34da6a3ce929d0e0e4736",
+  trace_id: "4bf92f3577b34da6a3ce929d0e0e4736",
   email: "kim@example.com",
   fileName: "cases.csv",
   file_name: "cases.csv",

@@ -2,18 +2,23 @@ import { fieldsOf } from "../../../domain/catalog/cases/rows.ts";
 import { fieldsOfSuite } from "../../../domain/catalog/suites/write.ts";
 import { editableOfTarget } from "../../../domain/lifecycle/versions/edit.ts";
 import { editableOfModel } from "../../../domain/models/models.ts";
+import { fieldsOfMonitor } from "../../../domain/traces/monitors/monitors.ts";
 import type { Caller } from "../../../domain/workspaces/caller.ts";
 import { editTokenOf } from "../../../platform/core/edit-token.ts";
 import { builder, type ObjectType } from "../builder.ts";
 import { TestCase } from "./cases.ts";
 import { Model } from "./models.ts";
+import { Monitor } from "./monitors.ts";
 import { Suite } from "./suites.ts";
 import { Target } from "./targets.ts";
+import { TraceSettings } from "./trace-commands.ts";
 
 hasEditToken(Model, editableOfModel);
+hasEditToken(Monitor, fieldsOfMonitor);
 hasEditToken(Suite, fieldsOfSuite);
 hasEditToken(Target, (target, caller) => editableOfTarget(caller, target));
 hasEditToken(TestCase, fieldsOf);
+hasEditToken(TraceSettings, (settings) => settings);
 
 function hasEditToken<Row>(
   type: ObjectType<Row>,

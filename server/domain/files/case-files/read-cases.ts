@@ -114,9 +114,14 @@ export function readColumns(bytes: Uint8Array, filename: string, options: ReadCa
   return listOf(chooseMapping(recordsIn(bytes, filename, options, renderer()), options.mapping ?? [], false));
 }
 
-function recordsIn(bytes: Uint8Array, filename: string, { sheet, folder }: ReadCasesOptions, render: Render): Records {
+function recordsIn(
+  bytes: Uint8Array,
+  filename: string,
+  { sheet, folder, answers }: ReadCasesOptions,
+  render: Render,
+): Records {
   const written = readRecords(bytes, filename, { sheet, isKnownColumn, findList: findToolsList });
-  return flattened(translated(written, { folder, render }));
+  return flattened(translated(written, { folder, render }, answers));
 }
 
 function listOf({ destinations }: Mapping): ColumnMapping[] {

@@ -1,5 +1,5 @@
 import { conversationOf } from "../../../engine/traces/conversation.ts";
-import { isCut, missingContent } from "../../../engine/traces/facts.ts";
+import { unreadable } from "../../../engine/traces/facts.ts";
 import type { Span } from "../../../engine/traces/span.ts";
 import { storableJson } from "../../../platform/core/json.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
@@ -23,7 +23,7 @@ export function rowOf(id: string, traceId: string, spans: Span[]): string | null
     trace_id: traceId,
     spans,
     is_conversation: speaker !== undefined,
-    is_finished: hasEnded && input !== null && missingContent(spans).length === 0 && !isCut(spans),
+    is_finished: hasEnded && input !== null && !unreadable(spans),
     service: speaker?.service ?? "",
     // The outermost span's, since a framework makes up ids of its own.
     thread_id: spans.find(({ threadId }) => threadId)?.threadId,

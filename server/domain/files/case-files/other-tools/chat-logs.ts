@@ -7,6 +7,9 @@ import { BadValue } from "../fields/values.ts";
 export const ANSWER_QUALITIES = ["GOOD", "BAD"] as const;
 export type AnswerQuality = (typeof ANSWER_QUALITIES)[number];
 
+export const TAKEN_FOR_BAD =
+  "The last answer is kept as what went wrong, and the case fails until the agent does better. If the answers are good ones, use --answers good.";
+
 interface ChatReading {
   answers: AnswerQuality | undefined;
   note(message: string): void;
@@ -28,11 +31,7 @@ export function caseOfChat(
   if (hasCalls || answers === "BAD") {
     const replay = replayOf(messages, { isGood: answers === "GOOD", expectedOutput });
     if (!replay) throw new BadValue("The messages must hold one from the user.");
-    if (!answers) {
-      note(
-        "The last answer is kept as what went wrong, and the case fails until the agent does better. If the answers are good ones, use --answers good.",
-      );
-    }
+    if (!answers) note(TAKEN_FOR_BAD);
     // The last turn has taken over the expected output.
     return { ...replay, expectedOutput: null };
   }
