@@ -45,7 +45,8 @@ export async function judgePairwise(baseline: string, candidate: string, flags: 
     return readPairwise(client, id, judge.secrets);
   });
   print(flags.json, report, pairwiseLines(report));
-  if (report.results && report.run.status !== "CANCELLED") process.exitCode = EXIT_CODE_OF[report.results.verdict];
+  const { results, run } = report;
+  if (results && run.status !== "CANCELLED" && !run.stoppedBy) process.exitCode = EXIT_CODE_OF[results.verdict];
 }
 
 async function runsByLetter(client: Client, id: string): Promise<(letter: string) => string> {

@@ -12,7 +12,7 @@ const REPORT = graphql(`
       id rubric judgeName leftOutCount
       baseline { id name }
       candidate { id name }
-      run { status summary { judgeUsage { calls inputTokens outputTokens cost } } }
+      run { status stoppedBy summary { judgeUsage { calls inputTokens outputTokens cost } } }
       results { verdict wins ties losses undecided splits winRate { value low high } pValue findings }
       firstLosses: pairs(outcome: LOSS, first: 5) { nodes { candidate { name scores { verdicts { reason } } } } }
       firstUndecided: pairs(outcome: UNDECIDED, first: 20) { nodes { candidate { error { code message } } } }

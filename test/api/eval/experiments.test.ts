@@ -161,7 +161,10 @@ test.each([
   [{ matrix: { model: ["m", "missing"] } }, 'matrix.model.1: No model is called "missing"'],
   [{ matrix: { instructions: [{ file: "a.md" }, "b"] } }, "matrix.instructions.0: Names a file"],
   [{ variants: [{ name: "A" }, { name: "A" }] }, "Two variants have the same name."],
-  [{ target: { module: "./agent.js" }, matrix: { instructions: ["a", "b"] } }, "What can be is: model, target."],
+  [
+    { target: { module: "./agent.js" }, matrix: { instructions: ["a", "b"] } },
+    "What can be is: model, prompt, target.",
+  ],
   [
     { target: { module: "./agent.js", guard: false }, matrix: { model: ["m", "n"] } },
     "matrix.model.0: Needs the guard",
