@@ -1,6 +1,7 @@
 import { Button, Group, Stack } from "@mantine/core";
 import type { ReactNode } from "react";
 import { can } from "../api/viewer.ts";
+import { DraftDrawer } from "../files/draft-drawer.tsx";
 import { ExportCases } from "../files/export-menu.tsx";
 import { ImportDrawer } from "../files/import-drawer.tsx";
 import type { CaseListFragment, TallyFragment } from "../generated/graphql.ts";
@@ -61,6 +62,11 @@ export function CasesPanel({ owner, counts, cases, tools, children }: Props): Re
               Import
             </LinkButton>
           )}
+          {can("test_case:write") && can("run:write") && (
+            <LinkButton variant="default" to={search.link({ draft: "cases" })}>
+              Draft
+            </LinkButton>
+          )}
           <ExportCases owner={owner} />
           {can("test_case:write") && (
             <Button variant="default" onClick={() => search.set({ edit: "new" })}>
@@ -103,6 +109,7 @@ export function CasesPanel({ owner, counts, cases, tools, children }: Props): Re
         tools={tools.map(({ name }) => name)}
       />
       {can("test_case:write") && <ImportDrawer owner={owner} />}
+      {can("test_case:write") && can("run:write") && <DraftDrawer owner={owner} />}
     </Stack>
   );
 }

@@ -1,8 +1,8 @@
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, Option } from "commander";
 import { SetupError } from "../platform/core/errors.ts";
 import type { ColumnMappingInput, ImportTestCasesMutation } from "./generated/graphql.ts";
 import { graphql } from "./generated/index.ts";
-import { repeated } from "./terminal/options.ts";
+import { mapped, repeated } from "./terminal/options.ts";
 import { print, table } from "./terminal/print.ts";
 
 const IMPORT = graphql(`
@@ -84,10 +84,4 @@ function report(result: ImportTestCasesMutation["importTestCases"]): string[] {
     ...warnings.flatMap((warning) => [`Warning: ${warning}`, ""]),
     dryRun ? `Would import ${cases}: ${changes}. Nothing was stored.` : `Imported ${cases}: ${changes}.`,
   ];
-}
-
-function mapped(value: string, earlier: ColumnMappingInput[] = []): ColumnMappingInput[] {
-  const [, field, column] = /^([^=]+)=(.+)$/s.exec(value) ?? [];
-  if (!field || !column) throw new InvalidArgumentError("Write it as field=column, such as input=Question.");
-  return [...earlier, { field, column }];
 }

@@ -7,6 +7,7 @@ import { connectCommand } from "./connect/command.ts";
 import { evalCommand } from "./eval/command.ts";
 import { exportCommand } from "./export.ts";
 import { freezeCommand } from "./freeze.ts";
+import { generateCommand } from "./generate.ts";
 import { importCommand } from "./import.ts";
 import { initCommand } from "./init/command.ts";
 import { mcpCommand } from "./mcp.ts";
@@ -33,6 +34,7 @@ const commands = [
   pairwiseCommand,
   connectCommand,
   importCommand,
+  generateCommand,
   exportCommand,
   freezeCommand,
   mcpCommand,

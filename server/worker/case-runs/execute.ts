@@ -1,3 +1,4 @@
+import { notImportedWarnings } from "../../domain/catalog/content/not-imported.ts";
 import { caseWarnings } from "../../domain/catalog/content/warnings.ts";
 import { plannedJudge, plannedMetrics, plannedParts } from "../../domain/results/runs/plan.ts";
 import { secondsFor } from "../../domain/results/runs/time-allowed.ts";
@@ -59,6 +60,7 @@ async function answerAndScore(attempt: Attempt): Promise<Ending> {
   const { answer, fault } = stored ? { answer: stored, fault: null } : await getAnswer(attempt);
   const metrics = plannedMetrics(plan, content);
   caseWarnings(content, { grading: plan.grading, metrics, target: plan.target, answer }).forEach(warn);
+  notImportedWarnings(claim.metadata).forEach(warn);
   answer.warnings.forEach(warn);
   if (fault) return { status: "ERRORED", answer, scores: answer.stepScores, error: fault };
   if (!stored) await attempt.save({ status: "RUNNING", answer });

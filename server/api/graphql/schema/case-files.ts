@@ -1,5 +1,3 @@
-import type { CaseColumns } from "../../../domain/catalog/cases/rows.ts";
-import { ABOUT_CASE } from "../../../domain/catalog/content/about.ts";
 import {
   exportResults,
   exportTestCases,
@@ -11,7 +9,8 @@ import { type CaseImport, importColumns, importTestCases } from "../../../domain
 import type { ColumnMapping as ColumnMappingValue } from "../../../domain/files/case-files/read-cases.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
 import { builder } from "../builder.ts";
-import { CaseContent } from "./case-content.ts";
+import "./drafting.ts";
+import { TestCasePreview } from "./case-preview.ts";
 import { CaseRunStatus } from "./case-runs.ts";
 
 const COLUMN = "A column's header, or a record's key.";
@@ -89,15 +88,6 @@ const ImportTestCasesInput = builder.inputType("ImportTestCasesInput", {
       description: "What a promptfoo file's file:// references name. The server reads no file of its own.",
     }),
     dryRun: t.boolean({ description: "Check the file and report what would change, but store nothing." }),
-  }),
-});
-
-const TestCasePreview = builder.objectRef<CaseColumns>("TestCasePreview").implement({
-  description: "A case as it was read from a file.",
-  interfaces: [CaseContent],
-  fields: (t) => ({
-    metadata: t.expose("metadata", { type: "JSON", description: ABOUT_CASE.metadata }),
-    enabled: t.exposeBoolean("enabled", { description: ABOUT_CASE.enabled }),
   }),
 });
 

@@ -2,7 +2,7 @@ import type { InputFieldBuilder, InputFieldMap } from "@pothos/core";
 import { createTarget, updateTarget } from "../../../domain/lifecycle/versions/edit.ts";
 import { discoverMcpTools, importMcpTools } from "../../../domain/lifecycle/versions/mcp-import.ts";
 import type { TargetKind } from "../../../platform/db/client.ts";
-import { builder, type Types } from "../builder.ts";
+import { builder, type InputType, type Types } from "../builder.ts";
 import { editTokenField } from "../edit-token.ts";
 import { CodeInput } from "./code-agents.ts";
 import { ABOUT, HttpMethod, TeamMode } from "./definitions.ts";
@@ -11,14 +11,15 @@ import { Risk, Target, Tool } from "./targets.ts";
 
 type Fields = InputFieldBuilder<Types, "InputObject">;
 
-const ToolInput = builder.inputType("ToolInput", {
-  description: "A tool that an agent may try to call.",
-  fields: (t) => ({
-    name: t.string({ required: true, description: "Its name." }),
-    description: t.string({ description: "What the model is told about it." }),
-    parameters: t.field({ type: "JSON", description: "A JSON Schema of its arguments." }),
-  }),
-});
+export const ToolInput: InputType<{ name: string; description?: string | null; parameters?: unknown }> =
+  builder.inputType("ToolInput", {
+    description: "A tool that an agent may try to call.",
+    fields: (t) => ({
+      name: t.string({ required: true, description: "Its name." }),
+      description: t.string({ description: "What the model is told about it." }),
+      parameters: t.field({ type: "JSON", description: "A JSON Schema of its arguments." }),
+    }),
+  });
 
 const EndpointInput = builder.inputType("EndpointInput", {
   description: "How to call an agent or a step behind a URL, and how to read its reply.",

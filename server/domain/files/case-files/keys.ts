@@ -68,6 +68,6 @@ function canonical(text: string): string {
   return text.normalize("NFC").trim().replace(/\s+/g, " ");
 }
 
-function digest(value: unknown): string {
+export function digest(value: unknown): string {
   return Buffer.from(fingerprint(value), "base64url").toString("hex", 0, 5);
 }
