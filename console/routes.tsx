@@ -26,6 +26,7 @@ import { TestingTab } from "./settings/testing-tab.tsx";
 import { TokensTab } from "./settings/tokens-tab.tsx";
 import { BrokenPage, NoSuchPage } from "./shell/dead-ends.tsx";
 import { Shell } from "./shell/shell.tsx";
+import { SpendPage } from "./spend/spend-page.tsx";
 import { OverviewTab } from "./suites/overview-tab.tsx";
 import { NewSuitePage, PolicyTab } from "./suites/policy.tsx";
 import { SuiteCasesTab, SuitePage, SuiteReviewsTab, SuiteRunsTab } from "./suites/suite-page.tsx";
@@ -95,6 +96,7 @@ const pages = [
     ],
   },
   { path: "reviews", Component: ReviewsPage },
+  { path: "spend", Component: SpendPage },
   {
     path: "settings",
     Component: SettingsPage,

@@ -44,7 +44,7 @@ export function start(settings: Settings, log: Logger, options: StartOptions): P
     if (options.worker) atStop((await startWorker(app)).stop);
 
     const admit = admission(app, adminToken);
-    atStop(listener.stop);
+    atStop(() => listener.drain(settings.shutdownGraceS * 1000, () => app.cutOff.abort()));
     if (options.api) {
       const yoga = createGraphql(log);
       atStop(serveSockets(listener.server, yoga, admit, app).stop);

@@ -2,6 +2,7 @@
 
 import { Argument, program } from "commander";
 import { killPostgres, restartPostgres } from "./faults/database.ts";
+import { killLimitHolder } from "./faults/limits.ts";
 import { failingModels, modelOutage, slowModel, stalledModels } from "./faults/models.ts";
 import { deploy, freezeWorker, killServer, killWorker } from "./faults/processes.ts";
 import { killRunner } from "./faults/runners.ts";
@@ -20,6 +21,7 @@ const QUICK: Record<string, Scenario> = {
 const ALL: Record<string, Scenario> = {
   ...QUICK,
   "kill-postgres": killPostgres,
+  "kill-limit-holder": killLimitHolder,
   "freeze-worker": freezeWorker,
   "stalled-models": stalledModels,
   "slow-model": slowModel,

@@ -7,7 +7,7 @@ const STATUSES = {
   green: ["PASSED", "PASSING", "FIXED", "IMPROVED", "LIVE", "DELIVERED", "WIN", "CANDIDATE_PREFERRED"],
   red: ["FAILED", "FAILING", "REGRESSED", "BROKEN", "LOSS", "BASELINE_PREFERRED"],
   violet: ["ERRORED", "INCONCLUSIVE", "UNCLEAR", "UNDECIDED"],
-  yellow: ["STALE"],
+  yellow: ["RETRYING", "STALE"],
   blue: ["RUNNING"],
 };
 

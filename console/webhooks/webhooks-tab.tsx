@@ -22,12 +22,12 @@ import { Empty, Loaded } from "../ui/loaded.tsx";
 import { Section } from "../ui/page.tsx";
 import { Status } from "../ui/status.tsx";
 import { useSearch } from "../ui/use-search.ts";
-import { Deliveries } from "./deliveries.tsx";
+import { Deliveries, DeliveryStatus } from "./deliveries.tsx";
 
 const Webhooks = graphql(`
   query Webhooks {
     webhooks(first: 1000) {
-      nodes { id name origin enabled events triggers suiteIds deliveries(first: 1) { nodes { status } } }
+      nodes { id name origin enabled events triggers suiteIds deliveries(first: 1) { nodes { status attempts { at } } } }
     }
   }
 `);
@@ -79,7 +79,7 @@ export function WebhooksTab(): ReactNode {
   return (
     <Section
       title="Webhooks"
-      about="Signed messages to your own systems when a run ends or a canary decides."
+      about="Signed messages to your own systems when a run ends, a canary decides or a budget runs low."
       actions={can("webhook:write") && <Button onClick={add}>Add webhook</Button>}
     >
       {secret && <ShownOnce what="signing secret" secret={secret} onClose={() => setSecret("")} />}
@@ -108,9 +108,17 @@ export function WebhooksTab(): ReactNode {
               },
               {
                 title: "Last delivery",
-                cell: ({ enabled, deliveries }) => (
-                  <Status status={enabled ? (deliveries.nodes[0]?.status ?? "NONE_YET") : "DISABLED"} />
-                ),
+                cell: ({
+                  enabled,
+                  deliveries: {
+                    nodes: [last],
+                  },
+                }) =>
+                  enabled && last ? (
+                    <DeliveryStatus {...last} />
+                  ) : (
+                    <Status status={enabled ? "NONE_YET" : "DISABLED"} />
+                  ),
               },
               can("webhook:write") && {
                 title: "Actions",

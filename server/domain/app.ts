@@ -14,7 +14,9 @@ import type { EmbeddedOptions } from "../platform/db/embedded.ts";
 import { type Events, listen } from "../platform/db/events.ts";
 import { migrate } from "../platform/db/migrate.ts";
 import { openDatabase } from "../platform/db/open.ts";
+import { type WriteWatch, watchWrites } from "../platform/db/write-watch.ts";
 import { createOutbound, type Outbound } from "../platform/outbound/outbound.ts";
+import { createSlots, type Slots } from "../platform/outbound/slots.ts";
 import { type Ledger, type MeteredChat, openLedger } from "./ledger/ledger.ts";
 
 /** What one process holds open, and every concept works with. */
@@ -27,6 +29,11 @@ export interface App extends Running {
   pool: pg.Pool;
   prisma: PrismaClient;
   events: Events;
+  writes: WriteWatch;
+  /** Where requests wait for their workspace's lock without holding a connection. */
+  lockSlots: Slots;
+  /** Aborts when the process is about to drop its clients, after which no caller's transaction commits. */
+  cutOff: AbortController;
   vault: Vault;
   metrics: MetricRegistry;
   outbound: Outbound;
@@ -77,6 +84,9 @@ export function openApp(settings: Settings, log: Logger, options: AppOptions = {
       pool,
       prisma,
       events,
+      writes: watchWrites(pool, events, log),
+      lockSlots: createSlots(),
+      cutOff: new AbortController(),
       vault,
       metrics,
       outbound,

@@ -14,6 +14,9 @@ import { applyRetention } from "./retention.ts";
 
 type Chores = { [Task in Exclude<keyof Jobs, "drain_lane">]: (payload: Jobs[Task]) => Promise<void> };
 
+/** How many of one workspace's jobs a worker does at once, since they may all be waiting for its lock or its receivers. */
+export const CHORE_SHARES = { run_due_suite: 1, decide_canaries: 1, sweep_blobs: 1, deliver_webhook: 4, webhook: 1 };
+
 const SCHEDULE_TICK_MS = 1000;
 const BUDGET_TICK_MS = 2000;
 const RETENTION_TICK_MS = 3_600_000;

@@ -13,6 +13,11 @@ export interface JobPoolOptions {
   declinedFlags?: () => string[];
 }
 
+export interface JobPool extends Running {
+  /** Looks for a job now. */
+  nudge(): void;
+}
+
 const CHECK_INTERVAL_MS = 250;
 /** A new job wakes a worker through `NOTIFY`. Polling only finds retries that have come due and jobs that were freed. */
 const POLL_INTERVAL_MS = 2000;
@@ -22,7 +27,7 @@ const POLL_INTERVAL_MS = 2000;
  * have locked a job without hearing so, it waits up to a minute to listen again, and it never gets over a failure of
  * its first query. The old pool finishes its jobs beside the new one. Stopping waits for the jobs of both.
  */
-export function startJobPool(app: App, presence: Presence, options: JobPoolOptions): Running {
+export function startJobPool(app: App, presence: Presence, options: JobPoolOptions): JobPool {
   const { tasks, concurrency, declinedFlags: forbiddenFlags } = options;
   const logger = new Logger(() => (level, message, meta) => {
     app.log[level === "error" && meta?.failure ? "warn" : "debug"]({ source: "graphile-worker" }, message);
@@ -70,6 +75,7 @@ export function startJobPool(app: App, presence: Presence, options: JobPoolOptio
     app.log.debug({ err }, "Cannot start a job pool yet"),
   );
   return {
+    nudge: () => current?.nudge(1),
     async stop() {
       await supervising.stop();
       retire(current);

@@ -3,9 +3,11 @@ import { finishRun } from "../domain/lifecycle/runs/finish.ts";
 import { expireOverdueRuns, expireUnservedRuns } from "../domain/lifecycle/runs/stop.ts";
 import { openLanes } from "../domain/results/runs/lane.ts";
 import { topicsOfRun } from "../domain/results/runs/runs.ts";
+import { unattendedRuns } from "../domain/results/runs/waiting.ts";
 import { repeat } from "../platform/core/repeat.ts";
 import type { Running } from "../platform/core/running.ts";
-import { announce } from "../platform/db/events.ts";
+import type { Db } from "../platform/db/client.ts";
+import { announce, type Topic } from "../platform/db/events.ts";
 import { isOutage } from "../platform/db/retry.ts";
 import { orphanedClaims, takeBack } from "./case-runs/take-back.ts";
 import { cancelRunsOfDeadCommands } from "./commands.ts";
@@ -29,6 +31,7 @@ export function startUpkeep(app: App): Running {
     expireOverdueRuns,
     expireUnservedRuns(),
     finishCompleteRuns,
+    announceWaits(),
     cancelRunsOfDeadCommands,
   ];
   return repeat(
@@ -45,11 +48,7 @@ async function recoverWork(app: App, deadWorkers: number): Promise<void> {
   if (deadWorkers + orphans.length === 0) return;
   await takeBack(app, orphans);
   app.log.warn({ workers: deadWorkers, caseRuns: orphans.length }, "Took back the work of workers that have stopped");
-  const select = { id: true, targetId: true, suiteId: true };
-  await announce(
-    app.prisma,
-    (await app.prisma.run.findMany({ where: { status: "RUNNING" }, select })).flatMap(topicsOfRun),
-  );
+  await announce(app.prisma, (await runningRuns(app.prisma)).flatMap(topicsOfRun));
 }
 
 /** Sees to it that every lane with queued work has a job waiting, for any worker that is not on it yet. */
@@ -71,6 +70,22 @@ async function reopenLanes({ prisma }: App): Promise<void> {
       prisma,
       lanes.map(({ lane }) => lane),
     );
+}
+
+/** Gives a step that tells a run's followers when it begins or ceases to wait, since no write to the run would. */
+function announceWaits(): (app: App) => Promise<void> {
+  let before = new Set<Topic>();
+  return async ({ prisma, now, writes }) => {
+    const waiting = writes.trouble() ? await runningRuns(prisma) : await unattendedRuns(prisma, now());
+    const after = new Set(waiting.flatMap(topicsOfRun));
+    const changed = [...before, ...after].filter((topic) => before.has(topic) !== after.has(topic));
+    before = after;
+    if (changed.length > 0) await announce(prisma, changed);
+  };
+}
+
+function runningRuns(db: Db): ReturnType<typeof unattendedRuns> {
+  return db.run.findMany({ where: { status: "RUNNING" }, select: { id: true, targetId: true, suiteId: true } });
 }
 
 /** The worker that stores a run's last result finishes the run, unless it dies in between. */

@@ -98,6 +98,23 @@ describe("a webhook", () => {
     });
   });
 
+  it("can be sent a pending delivery again at once, which names its run and keeps its next attempt", async () => {
+    const api = await server.workspace();
+    const hook = await addWebhook(api, {}, () => ({ status: 403 }));
+    const run = await runToEnd(api, { suiteId: (await addSuite(api, {}, FAILING)).suiteId });
+    const [{ id }] = await hook.log();
+    await eventually(async () => (await hurry(id).then(hook.log))[0].attempts.length).toBeGreaterThan(2);
+    const retry = () => command(api, "retryWebhookDelivery", id, "{ status runId nextAttemptAt }");
+
+    const [first, second] = [await retry(), await retry()];
+    expect(second).toMatchObject({ status: "PENDING", runId: run.id });
+    expect(Math.abs(Date.parse(second.nextAttemptAt) - Date.parse(first.nextAttemptAt))).toBeLessThan(10_000);
+    const sent = hook.requests.length;
+    await eventually(() => hurry(id).then(() => hook.requests.length)).toBeGreaterThan(sent);
+    hook.script(() => "Thanks");
+    expect(await retry()).toMatchObject({ status: "DELIVERED", nextAttemptAt: null });
+  });
+
   it("is tried again under the same id until it accepts", async () => {
     const api = await server.workspace();
     const hook = await addWebhook(api, {}, inTurn<object>({ status: 500, body: `Cannot POST ${PATH}` }, reset, {}));

@@ -3,7 +3,7 @@ import { type FieldIssue, Refusal, type RefusalCode } from "../../platform/core/
 import { FAULT_CODES } from "../../platform/core/fault.ts";
 import { isOutage } from "../../platform/db/retry.ts";
 
-export type ErrorCode = RefusalCode | "UNAVAILABLE" | "INTERNAL";
+export type ErrorCode = RefusalCode | "INTERNAL";
 
 /** What a caller is told of an error, in any API. */
 export interface PublicError {

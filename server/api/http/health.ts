@@ -21,6 +21,8 @@ export function healthRoutes(app: App, admit: Admit): Hono {
     .get("/healthz", (c) => c.json({ status: "ok" }))
     .get("/readyz", async (c) => {
       await app.pool.query("select");
+      const trouble = app.writes.trouble();
+      if (trouble) throw new Refusal("UNAVAILABLE", trouble);
       return c.json({ status: "ok" });
     })
     .get("/metrics", async (c) => {

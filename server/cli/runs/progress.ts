@@ -15,6 +15,8 @@ const WAITING = {
   NO_RUNNER: "waiting for a runner",
   RATE_LIMITED: "rate limited by a model",
   MODEL_UNAVAILABLE: "waiting for a model that is failing",
+  WORKERS_BUSY: "waiting for its turn at a worker",
+  DATABASE_UNWRITABLE: "waiting for a database that is full or read-only",
 };
 const OUTAGE = "waiting for the server to come back";
 const BAR_WIDTH = 30;

@@ -1,5 +1,5 @@
 import { setFlagsFromString } from "node:v8";
-import { createLog } from "../../platform/core/log.ts";
+import { captureStrayOutput, createLog } from "../../platform/core/log.ts";
 import { readSettings } from "../../platform/core/settings.ts";
 import { type Started, type StartOptions, start } from "../../start.ts";
 import { signalled } from "../terminal/signals.ts";
@@ -36,6 +36,8 @@ async function runUntilSignalled(
   const settings = readSettings(variables);
   const log = createLog(settings.logLevel);
   const started = await start(settings, log, options);
+  // Not before, since a failure to start is for a person to read.
+  captureStrayOutput(log);
   log.info({ url: started.url }, "Listening");
   onStarted?.(started);
   log.info({ signal: await stopping }, "Stopping");

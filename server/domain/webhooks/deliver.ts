@@ -15,10 +15,10 @@ export function attemptsOf(delivery: Pick<WebhookDelivery, "attempts">): Attempt
   return decodeAttempts(delivery.attempts);
 }
 
-/** A receiver that hangs holds a worker's slot, so every other chore goes first. */
-export function queueAttempt(db: Db, delivery: WebhookDelivery, delayS: number): Promise<void> {
-  const job = { deliveryId: delivery.id, attemptsMade: attemptsOf(delivery).length };
-  return enqueue(db, "deliver_webhook", job, { delayS, priority: 1 });
+/** A receiver that hangs holds a worker's slot, so other chores go first, and the flags keep it to a share. */
+export function queueAttempt(db: Db, workspaceId: string, delivery: WebhookDelivery, delayS: number): Promise<void> {
+  const job = { workspaceId, deliveryId: delivery.id, attemptsMade: attemptsOf(delivery).length };
+  return enqueue(db, "deliver_webhook", job, { delayS, priority: 1, flags: [`webhook:${delivery.webhookId}`] });
 }
 
 /** Makes a pending delivery's next attempt. A crash just after sending repeats it, under the same `webhook-id`. */
@@ -31,7 +31,7 @@ export async function deliver(app: App, { deliveryId, attemptsMade }: Jobs["deli
     return;
   }
   const attempt = await post(app, delivery.webhook, delivery);
-  await recordAttempt(app, delivery, attempt, attempt.statusCode === GONE ? undefined : RETRY_AFTER_S[attemptsMade]);
+  await recordAttempt(app, delivery, attempt, RETRY_AFTER_S[attemptsMade]);
 }
 
 /** Logs an attempt. If it failed, the next is queued for `retryAfterS` later; without that, there is no next. */
@@ -43,10 +43,10 @@ export async function recordAttempt(
 ): Promise<void> {
   await app.prisma.$transaction(async (db) => {
     await db.$executeRaw`select from webhook_deliveries where id = ${id}::uuid for update`;
-    const before = await db.webhookDelivery.findUnique({ where: { id } });
+    const before = await db.webhookDelivery.findUnique({ where: { id }, include: { webhook: true } });
     if (!before) return;
     const isDelivered = attempt.error === null || before.status === "DELIVERED";
-    const delayS = isDelivered ? undefined : retryAfterS;
+    const delayS = isDelivered || attempt.statusCode === GONE ? undefined : retryAfterS;
     const after = await db.webhookDelivery.update({
       where: { id },
       data: {
@@ -55,7 +55,7 @@ export async function recordAttempt(
         nextAttemptAt: delayS === undefined ? null : new Date(app.now().getTime() + delayS * 1000),
       },
     });
-    if (delayS !== undefined) await queueAttempt(db, after, delayS);
+    if (delayS !== undefined) await queueAttempt(db, before.webhook.workspaceId, after, delayS);
   });
   await app.prisma.$executeRaw`
     delete from webhook_deliveries where id in (

@@ -31,18 +31,20 @@ export async function testWebhook(caller: Caller, id: string): Promise<WebhookDe
   return sendNow(caller, webhook, delivery);
 }
 
-/** Makes one more attempt at a delivery that was given up on, and waits for the reply. */
+/** Makes one more attempt at a delivery now, and waits for the reply. A pending one keeps its next attempt. */
 export async function retryDelivery(caller: Caller, id: string): Promise<WebhookDelivery> {
   requireScope(caller, "webhook:write");
   const delivery = await findDelivery(caller, id);
-  if (delivery.status !== "FAILED") {
-    throw new Refusal("CONFLICT", `This delivery is ${delivery.status.toLowerCase()}. Only a failed one is retried.`);
-  }
+  if (delivery.status === "DELIVERED")
+    throw new Refusal("CONFLICT", "This delivery has arrived, so it is not retried.");
   return sendNow(caller, await findWebhook(caller, delivery.webhookId), delivery);
 }
 
 async function sendNow(caller: Caller, webhook: Webhook, delivery: WebhookDelivery): Promise<WebhookDelivery> {
-  await recordAttempt(caller.app, delivery, await post(caller.app, webhook, delivery));
+  const { app } = caller;
+  const attempt = await post(app, webhook, delivery);
+  const dueInMs = delivery.nextAttemptAt && Math.max(0, delivery.nextAttemptAt.getTime() - app.now().getTime());
+  await recordAttempt(app, delivery, attempt, dueInMs === null ? undefined : Math.round(dueInMs / 1000));
   return findDelivery(caller, delivery.id);
 }
 

@@ -1,5 +1,13 @@
 import { percent } from "../../engine/statistics/estimate.ts";
-import type { Canary, Candidate, Run, Target, Version, WebhookEvent } from "../../platform/db/client.ts";
+import type {
+  Canary,
+  Candidate,
+  Run,
+  Target,
+  Version,
+  WebhookDelivery,
+  WebhookEvent,
+} from "../../platform/db/client.ts";
 import type { App } from "../app.ts";
 import { stopReason } from "../results/runs/max-cost.ts";
 import { planOf } from "../results/runs/plan.ts";
@@ -32,6 +40,12 @@ export function bodyOf(app: App, event: WebhookEvent, { summary, path, data }: M
   const url = app.settings.publicUrl ? app.settings.publicUrl + path : null;
   const text = slackText(url ? `${summary} ${url}` : summary);
   return JSON.stringify({ type: TYPES[event], timestamp: app.now(), text, data: { ...data, url } });
+}
+
+/** The run that a delivery tells of. For a canary, that of the new version. */
+export function runIdOf({ event, body }: WebhookDelivery): string | null {
+  if (event === "CANARY_DECIDED") return JSON.parse(body).data.candidate.run_id;
+  return event === "RUN_FINISHED" || event === "RUN_FAILED" ? JSON.parse(body).data.id : null;
 }
 
 export function runMessage(run: Run): Message {

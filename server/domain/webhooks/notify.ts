@@ -58,5 +58,5 @@ export async function notify(
   const deliveries = await db.webhookDelivery.createManyAndReturn({
     data: listeners.map((to) => ({ ...to, body: bodyOf(app, to.event, said), createdAt: now, nextAttemptAt: now })),
   });
-  for (const delivery of deliveries) await queueAttempt(db, delivery, 0);
+  for (const delivery of deliveries) await queueAttempt(db, workspaceId, delivery, 0);
 }

@@ -64,7 +64,7 @@ export interface ExclusiveCaller extends LockedCaller {
 
 /** For edits. What `work` checks (that nothing uses a model, that a team has no cycle) still holds when it commits. */
 export function withExclusiveLock<T>(caller: Caller, work: (caller: ExclusiveCaller) => Promise<T>): Promise<T> {
-  return transaction(caller, async (inner) => {
+  return lockingTransaction(caller, async (inner) => {
     await inner.db.$executeRaw`select pg_advisory_xact_lock(hashtextextended(${caller.workspaceId}, 0))`;
     return work({ ...inner, lock: "exclusive" });
   });
@@ -72,14 +72,31 @@ export function withExclusiveLock<T>(caller: Caller, work: (caller: ExclusiveCal
 
 /** For reading several things as they were at one moment. Two holders that each went on to edit would deadlock. */
 export function withSharedLock<T>(caller: Caller, work: (caller: LockedCaller) => Promise<T>): Promise<T> {
-  return transaction(caller, async (inner) => {
+  return lockingTransaction(caller, async (inner) => {
     await inner.db.$executeRaw`select pg_advisory_xact_lock_shared(hashtextextended(${caller.workspaceId}, 0))`;
     return work({ ...inner, lock: "shared" });
   });
 }
 
+/** The connections of one process that may hold a workspace's lock or wait for it. */
+const CONNECTIONS_PER_LOCK = 2;
+
+/** A transaction that will take the workspace's lock. However many wait, they cannot drain the pool of the others. */
+export function lockingTransaction<T>(caller: Caller, work: (caller: Caller) => Promise<T>): Promise<T> {
+  const { app, db, workspaceId: id } = caller;
+  if (db !== app.prisma) return work(caller);
+  return app.lockSlots({ id, concurrency: CONNECTIONS_PER_LOCK }, null, () => transaction(caller, work));
+}
+
 /** Joins the caller's transaction, or else begins one. */
 export function transaction<T>(caller: Caller, work: (caller: Caller) => Promise<T>): Promise<T> {
-  const { prisma } = caller.app;
-  return caller.db === prisma ? prisma.$transaction((db) => work({ ...caller, db })) : work(caller);
+  const { prisma, cutOff } = caller.app;
+  if (caller.db !== prisma) return work(caller);
+  return prisma.$transaction(async (db) => {
+    const result = await work({ ...caller, db });
+    // A client that is told that its request failed must not find it done.
+    if (cutOff.signal.aborted)
+      throw new Refusal("UNAVAILABLE", "The server is stopping, and changed nothing. Try again.");
+    return result;
+  });
 }

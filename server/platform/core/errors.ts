@@ -7,7 +7,8 @@ export type RefusalCode =
   | "CONFLICT"
   | "TOO_LARGE"
   | "BAD_USER_INPUT"
-  | "RATE_LIMITED";
+  | "RATE_LIMITED"
+  | "UNAVAILABLE";
 
 /** One thing wrong with one input. `field` is a dotted path, such as `cases.3.metrics.0.threshold`. */
 export interface FieldIssue {

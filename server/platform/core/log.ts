@@ -1,3 +1,4 @@
+import { format } from "node:util";
 import pino, { type Logger } from "pino";
 
 /** JSON lines on standard error, which leaves standard output to a command's results. */
@@ -12,4 +13,21 @@ export function createLog(level: string): Logger {
     },
     pino.destination({ dest: 2, sync: true }),
   );
+}
+
+/** Sends to the log what libraries and Node itself would print as plain text. `console.log` stays as it is. */
+export function captureStrayOutput(log: Logger): void {
+  for (const method of ["error", "warn", "info"] as const) {
+    // What libraries call an error is mostly a client's doing, such as a broken WebSocket frame.
+    console[method] = (...parts: unknown[]) => {
+      const err = parts.find((part) => part instanceof Error);
+      const words = parts.map((part) => (part instanceof Error ? part.message : part));
+      log[method === "info" ? "info" : "warn"]({ err }, "%s", format(...words));
+    };
+  }
+  process.on("uncaughtException", (err) => {
+    log.fatal({ err }, "Stopping after an unexpected error");
+    process.exit(1);
+  });
+  process.removeAllListeners("warning").on("warning", (err) => log.warn({ err }, "Node has a warning"));
 }

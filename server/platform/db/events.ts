@@ -11,11 +11,11 @@ export const CHANNEL = "proofrun";
  */
 export type Topic =
   | "models:edited"
-  | `${"run" | "run-ended" | "target" | "suite" | "author" | "lane" | "runner" | "calls" | "call" | "turns"}:${string}`;
+  | `${"run" | "run-ended" | "target" | "suite" | "author" | "lane" | "runner" | "calls" | "call" | "turns" | "unwritable"}:${string}`;
 
 export interface Events extends Running {
   /** Calls `listener` after each event on `topic`, and after any gap in which one may have been missed. */
-  on(topic: Topic, listener: () => void): () => void;
+  on(topic: Topic, listener: (isAfterGap: boolean) => void): () => void;
 }
 
 /** Tells every process about a change. Inside a transaction, they hear of it when that commits. */
@@ -24,16 +24,16 @@ export async function announce(db: Db, topics: Topic[]): Promise<void> {
 }
 
 export async function listen(url: string, log: Logger): Promise<Events> {
-  const listeners = new Map<string, Set<() => void>>();
-  const emit = (topic: string) => {
-    for (const listener of [...(listeners.get(topic) ?? [])]) listener();
+  const listeners = new Map<string, Set<(isAfterGap: boolean) => void>>();
+  const emit = (topic: string, isAfterGap = false) => {
+    for (const listener of [...(listeners.get(topic) ?? [])]) listener(isAfterGap);
   };
   let lost = false;
   const session = await holdSession(url, {
     async setUp(client) {
       client.on("notification", ({ payload }) => emit(payload ?? ""));
       await client.query(`listen ${CHANNEL}`);
-      for (const topic of [...listeners.keys()]) emit(topic);
+      for (const topic of [...listeners.keys()]) emit(topic, true);
       if (lost) log.info("The database is back");
       lost = false;
     },

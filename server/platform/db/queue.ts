@@ -11,11 +11,11 @@ export interface Jobs {
   /** Delete the blobs that no run of a workspace uses any more. */
   sweep_blobs: { workspaceId: string };
   /** Make a delivery's next attempt, unless that has been made. */
-  deliver_webhook: { deliveryId: string; attemptsMade: number };
+  deliver_webhook: { workspaceId: string; deliveryId: string; attemptsMade: number };
 }
 
 export interface JobOptions {
-  /** A worker can decline jobs by their flags. */
+  /** A worker can decline jobs by their flags. One with a `workspaceId` also gets the flag `TASK:WORKSPACE`. */
   flags?: string[];
   maxAttempts?: number;
   /** A job takes the place of a waiting one with the same key. */
@@ -32,9 +32,10 @@ export async function enqueue<Task extends keyof Jobs>(
   payload: Jobs[Task],
   { flags = [], maxAttempts = 25, key, delayS = 0, priority = 0 }: JobOptions = {},
 ): Promise<void> {
+  const allFlags = "workspaceId" in payload ? [...flags, `${task}:${payload.workspaceId}`] : flags;
   await db.$executeRaw`
     select graphile_worker.add_job(
-      ${task}, ${JSON.stringify(payload)}::json, max_attempts => ${maxAttempts}::int, flags => ${flags}::text[],
+      ${task}, ${JSON.stringify(payload)}::json, max_attempts => ${maxAttempts}::int, flags => ${allFlags}::text[],
       job_key => ${key ?? null}::text, run_at => now() + make_interval(secs => ${delayS}::int),
       priority => ${priority}::int)`;
 }

@@ -3,7 +3,7 @@ import type { TimeLimit } from "../core/time-limit.ts";
 /** Runs `work` once fewer than `concurrency` others with the same id are running. Waiting does not count against `limit`. */
 export type Slots = <T>(
   owner: { id: string; concurrency: number },
-  limit: TimeLimit,
+  limit: TimeLimit | null,
   work: () => Promise<T>,
 ) => Promise<T>;
 
@@ -18,13 +18,13 @@ export function createSlots(): Slots {
   const lines = new Map<string, Line>();
 
   return async ({ id, concurrency }, limit, work) => {
-    limit.signal.throwIfAborted();
+    limit?.signal.throwIfAborted();
     const line = lines.get(id) ?? { size: concurrency, running: 0, waiting: new Set() };
     lines.set(id, line);
     line.size = concurrency;
     admit(line);
     if (line.running < line.size) line.running++;
-    else await limit.waiting(turnIn(line, limit.signal));
+    else await (limit ? limit.waiting(turnIn(line, limit.signal)) : new Promise<void>((go) => line.waiting.add(go)));
     try {
       return await work();
     } finally {

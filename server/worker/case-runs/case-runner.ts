@@ -14,9 +14,17 @@ import type { Change, Progress } from "./record.ts";
 import { createRecorder } from "./recorder.ts";
 import { type NewVerdict, verdictReader } from "./verdict-cache.ts";
 
+/** A case run's place in its worker. */
+export interface Slot {
+  /** Called once it makes no more calls. */
+  free(): void;
+  /** Lends the slot to others while a runner has the work, which may take for ever if none is there. */
+  leaveDuring<T>(call: Promise<T>): Promise<T>;
+}
+
 export interface CaseRunner {
-  /** Sees a claim through to a stored result, or back to the queue. `onFree` is called once it makes no more calls. */
-  run(claim: Claim, onFree: () => void): Promise<void>;
+  /** Sees a claim through to a stored result, or back to the queue. */
+  run(claim: Claim, slot: Slot): Promise<void>;
   /**
    * Aborts what is in flight and returns it to the queue, for another worker. A call that is not safe to repeat is
    * first left to finish and have its answer stored.
@@ -32,7 +40,15 @@ export function createCaseRunner(app: App): CaseRunner {
   const record = createRecorder(app, keepsRetrying);
   const withRun = activeRuns(app, keepsRetrying);
   const readVerdict = verdictReader(app.pool);
-  const generate = createGenerator({ outbound: app.outbound, askRunner: runnerAsker(app) });
+  const slots = new Map<string, Slot>();
+  const ask = runnerAsker(app);
+  const generate = createGenerator({
+    outbound: app.outbound,
+    askRunner(agent, call, signal) {
+      const asking = ask(agent, call, signal);
+      return slots.get(call.threadId)?.leaveDuring(asking) ?? asking;
+    },
+  });
   const interruptible = new Set<AbortController>();
 
   async function carryOut(claim: Claim, run: ActiveRun, verdicts: NewVerdict[], share: Share): Promise<Progress> {
@@ -101,14 +117,15 @@ export function createCaseRunner(app: App): CaseRunner {
   }
 
   return {
-    run(claim, onFree) {
+    run(claim, slot) {
       const share = app.outbound.room.share();
       return withRun(claim.runId, async (run) => {
         const { id, runId, attempt } = claim;
         const verdicts: NewVerdict[] = [];
-        const progress = await carryOut(claim, run, verdicts, share);
+        slots.set(id, slot);
+        const progress = await carryOut(claim, run, verdicts, share).finally(() => slots.delete(id));
         if ("answer" in progress && progress.answer) share.hold(roughSize(progress.answer));
-        onFree();
+        slot.free();
         const accepted = await record({ id, runId, attempt, ...progress, verdicts }).catch((err) => {
           if (isOutage(err)) throw err;
           app.log.error({ err, caseRunId: id }, "A result could not be stored");

@@ -2,23 +2,28 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { App } from "../../domain/app.ts";
 import { canServe, inviteWorker, widthOf } from "../../domain/results/runs/lane.ts";
 import { installedPlugins } from "../../domain/results/runs/plugins.ts";
+import type { Running } from "../../platform/core/running.ts";
 import { Wakeup } from "../../platform/core/wakeup.ts";
 import type { CaseRunner } from "../case-runs/case-runner.ts";
 import { type Claim, claimCaseRuns } from "../case-runs/claim.ts";
 import { type LaneLoad, roomFor } from "./fair-share.ts";
 
-export interface Lanes {
-  /** Works on a lane until it is empty or `close` is called, and until all that it started has been stored. */
-  drain(name: string): Promise<void>;
+/** Stopping claims no more, and waits until all that was started has been stored. */
+export interface Lanes extends Running {
+  /**
+   * Begins to work on a lane, and goes on until it is empty. No job need stay open meanwhile: should this worker die,
+   * upkeep invites another to any lane that has work.
+   */
+  join(name: string): Promise<void>;
   /** The lanes to leave to other workers: those that this one is on, and those that it lacks the plugins for. */
   declined(): string[];
   /** The claims that it is working on. */
   claims(): Claim[];
-  close(): void;
 }
 
 interface Lane extends LaneLoad {
   name: string;
+  away: number;
   wakeup: Wakeup;
   /** The claims whose results are not stored yet. */
   unstored: Map<Claim, Promise<void>>;
@@ -28,8 +33,11 @@ const PAUSE_AFTER_FAILURE_MS = 250;
 /** Queued work that a claim missed, because it was locked or came back from another worker, is looked for this often. */
 const RECHECK_MS = 1000;
 
-export function createLanes(app: App, workerId: string, runner: CaseRunner): Lanes {
+/** `onLeft` is called when a lane is no longer declined, so that an invitation to it need not wait for the next poll. */
+export function createLanes(app: App, workerId: string, runner: CaseRunner, onLeft: () => void): Lanes {
+  /** In the order in which they get the next free slot. */
   const lanes = new Map<string, Lane>();
+  const draining = new Set<Promise<void>>();
   const unservable = new Set<string>();
   let closed = false;
 
@@ -44,8 +52,16 @@ export function createLanes(app: App, workerId: string, runner: CaseRunner): Lan
       isFree = true;
       wakeAll();
     };
+    let runnerCalls = 0;
+    async function leaveDuring<T>(call: Promise<T>): Promise<T> {
+      if (runnerCalls++ === 0) lane.away++;
+      wakeAll();
+      return call.finally(() => {
+        if (--runnerCalls === 0) lane.away--;
+      });
+    }
     const stored = runner
-      .run(claim, free)
+      .run(claim, { free, leaveDuring })
       .catch((err) => app.log.error({ err, caseRunId: claim.id }, "A case run was left unfinished"))
       .finally(() => {
         lane.unstored.delete(claim);
@@ -77,6 +93,8 @@ export function createLanes(app: App, workerId: string, runner: CaseRunner): Lan
       // Both are set before the claim, so that no other lane takes the slots, and no news of work is overwritten.
       lane.inFlight += room;
       lane.mayHaveWork = false;
+      lanes.delete(lane.name);
+      lanes.set(lane.name, lane);
       const claims = await claim(lane, room);
       lane.inFlight -= room - claims.length;
       lane.mayHaveWork ||= claims.length === room;
@@ -89,42 +107,45 @@ export function createLanes(app: App, workerId: string, runner: CaseRunner): Lan
     await Promise.all(lane.unstored.values());
   }
 
+  async function drain(lane: Lane): Promise<void> {
+    lanes.set(lane.name, lane);
+    const stopListening = app.events.on(`lane:${lane.name}`, () => notifyOfWork(lane));
+    const recheck = setInterval(notifyOfWork, RECHECK_MS, lane);
+    await feed(lane).catch((err) => app.log.error({ err, lane: lane.name }, "Left a lane unexpectedly"));
+    clearInterval(recheck);
+    stopListening();
+    lanes.delete(lane.name);
+    wakeAll();
+    onLeft();
+  }
+
   return {
-    async drain(name) {
+    async join(name) {
       const isServable = await canServe(app.prisma, name, installedPlugins(app.metrics));
       if (isServable === false) {
         app.log.warn({ lane: name }, "Left a run to other workers: it needs other plugins, or other versions of them");
         unservable.add(name);
         await inviteWorker(app.prisma, name);
       }
-      if (!isServable) return;
+      if (!isServable || closed) return;
       const present = lanes.get(name);
       if (present) return notifyOfWork(present);
-      const lane: Lane = {
-        name,
-        width: widthOf(name),
+      const load = {
+        width: Math.min(widthOf(name), app.settings.concurrency),
         inFlight: 0,
+        away: 0,
         mayHaveWork: true,
-        wakeup: new Wakeup(),
-        unstored: new Map(),
       };
-      lanes.set(name, lane);
-      const stopListening = app.events.on(`lane:${name}`, () => notifyOfWork(lane));
-      const recheck = setInterval(notifyOfWork, RECHECK_MS, lane);
-      try {
-        await feed(lane);
-      } finally {
-        clearInterval(recheck);
-        stopListening();
-        lanes.delete(name);
-        wakeAll();
-      }
+      const drained = drain({ name, ...load, wakeup: new Wakeup(), unstored: new Map() });
+      draining.add(drained);
+      void drained.then(() => draining.delete(drained));
     },
     declined: () => [...lanes.keys(), ...unservable],
     claims: () => [...lanes.values()].flatMap(({ unstored }) => [...unstored.keys()]),
-    close() {
+    async stop() {
       closed = true;
       wakeAll();
+      await Promise.all(draining);
     },
   };
 }

@@ -26,6 +26,7 @@ import "./run-commands.ts";
 import "./runners.ts";
 import "./runs.ts";
 import "./summaries.ts";
+import "./spend.ts";
 import "./suite-commands.ts";
 import "./suite-files.ts";
 import "./suites.ts";

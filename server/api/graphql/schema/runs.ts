@@ -39,8 +39,10 @@ export const RunTrigger: EnumType<RunTriggerValue> = enumType("RunTrigger", "Wha
 const WaitingReason = enumType("WaitingReason", "Why a run is making no progress.", {
   NO_WORKER: "No worker is running, or none has the versions of the plugins that the run was planned with.",
   NO_RUNNER: "An agent in code has no runner at its revision. `awaitedAgents` says which.",
-  RATE_LIMITED: "A model has asked for a pause.",
+  RATE_LIMITED: "A model has asked for a pause, or is at one of its limits per minute.",
   MODEL_UNAVAILABLE: "A model's server is failing or cannot be reached, and will be tried again.",
+  WORKERS_BUSY: "Other runs hold every slot that it could use. It gets its turn as they come free.",
+  DATABASE_UNWRITABLE: "The database's disk is full, or it is read-only.",
 });
 
 const RunCounts = builder.objectRef<RunCountsValue>("RunCounts").implement({
@@ -68,7 +70,7 @@ export const Run: ObjectType<RunRow> = builder.prismaObject("Run", {
     waitingReason: t.field({
       type: WaitingReason,
       nullable: true,
-      description: "Why it is held up. Null once it has ended, and while it is merely busy or queued.",
+      description: "Why it is held up. Null once it has ended, and while it is being worked on.",
       resolve: (run, _, context) => waitingReason(context, run),
     }),
     trigger: t.expose("trigger", { type: RunTrigger, description: "What started it." }),

@@ -13,7 +13,6 @@ import { editTokenField } from "../edit-token.ts";
 import { FailOn } from "./fail-on.ts";
 import { MetricChoiceInput } from "./metrics.ts";
 import { RubricType, Suite } from "./suites.ts";
-import "./spend.ts";
 
 const suiteFields = (required: boolean) => (t: InputFieldBuilder<Types, "InputObject">) => ({
   name: t.string({ required, description: ABOUT_SUITE.name }),

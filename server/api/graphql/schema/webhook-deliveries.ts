@@ -1,5 +1,6 @@
 import { attemptsOf } from "../../../domain/webhooks/deliver.ts";
 import { listDeliveries, retryDelivery, testWebhook } from "../../../domain/webhooks/deliveries.ts";
+import { runIdOf } from "../../../domain/webhooks/messages.ts";
 import type { Attempt } from "../../../domain/webhooks/post.ts";
 import { builder, enumType } from "../builder.ts";
 import { connectionType, pageOf } from "../connection.ts";
@@ -28,6 +29,11 @@ const WebhookDelivery = builder.prismaObject("WebhookDelivery", {
     id: t.exposeID("id", { description: "Its id, which every attempt sends as `webhook-id`." }),
     event: t.expose("event", { type: WebhookEvent, description: "What it tells of." }),
     status: t.expose("status", { type: WebhookDeliveryStatus, description: "How it stands." }),
+    runId: t.id({
+      nullable: true,
+      description: "The run that it tells of, which may since have been deleted. For a canary, the new version's.",
+      resolve: runIdOf,
+    }),
     payload: t.field({ type: "JSON", description: "What is sent.", resolve: ({ body }) => JSON.parse(body) }),
     attempts: t.field({ type: [WebhookAttempt], description: "Its attempts, oldest first.", resolve: attemptsOf }),
     nextAttemptAt: t.expose("nextAttemptAt", {
@@ -62,7 +68,7 @@ builder.mutationFields((t) => ({
   }),
   retryWebhookDelivery: t.field({
     type: WebhookDelivery,
-    description: "Makes one more attempt at a failed delivery, and waits for the reply.",
+    description: "Makes one more attempt at a failed or pending delivery now, and waits for the reply.",
     args: { id: t.arg.id({ required: true, description: "The delivery's id." }) },
     resolve: (_, { id }, { caller }) => retryDelivery(caller, id),
   }),

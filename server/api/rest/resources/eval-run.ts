@@ -33,7 +33,7 @@ export const evalRun = component(
       .enum(["running", "passed", "failed", "errored", "cancelled"])
       .describe("`errored` means that errors leave it open whether it would have passed."),
     waiting_reason: z
-      .enum(["no_worker", "rate_limited", "model_unavailable", "no_runner"])
+      .enum(["no_worker", "rate_limited", "model_unavailable", "no_runner", "workers_busy", "database_unwritable"])
       .nullable()
       .describe("Why it is making no progress."),
     counts: counts.describe("Its progress."),

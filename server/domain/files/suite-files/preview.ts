@@ -5,7 +5,7 @@ import { plannedParts, planOf } from "../../results/runs/plan.ts";
 import { readCaseRuns } from "../../results/runs/read.ts";
 import { runWarnings } from "../../results/runs/run-warnings.ts";
 import type { RunWarning } from "../../results/runs/warnings.ts";
-import { type Caller, requireScope } from "../../workspaces/caller.ts";
+import { type Caller, lockingTransaction, requireScope } from "../../workspaces/caller.ts";
 import { runSuiteFile } from "./run.ts";
 
 /** What a suite file would take to run, over all its variants if it is an experiment. */
@@ -29,23 +29,21 @@ class Undone extends Error {
 /** Accepts the run in a transaction that is rolled back, so it refuses exactly what a real one would. */
 export async function previewSuiteFile(caller: Caller, input: unknown, options: unknown): Promise<FilePreview> {
   requireScope(caller, "run:write");
-  return caller.app.prisma
-    .$transaction(async (db) => {
-      const { run, experiment } = await runSuiteFile({ ...caller, db }, input, options);
-      const runCount = experiment ? (await variantsOf(db, experiment)).length : 1;
-      const { target, judge, user } = await callsPerTrial({ ...caller, db }, run);
-      const times = runCount * run.trials;
-      throw new Undone({
-        runCount,
-        caseCount: run.total / run.trials,
-        trials: run.trials,
-        targetCalls: target * times,
-        judgeCalls: judge * times,
-        userCalls: user * times,
-        warnings: await runWarnings(db, run),
-      });
-    })
-    .catch((error) => (error instanceof Undone ? error.preview : Promise.reject(error)));
+  return lockingTransaction(caller, async ({ db }) => {
+    const { run, experiment } = await runSuiteFile({ ...caller, db }, input, options);
+    const runCount = experiment ? (await variantsOf(db, experiment)).length : 1;
+    const { target, judge, user } = await callsPerTrial({ ...caller, db }, run);
+    const times = runCount * run.trials;
+    throw new Undone({
+      runCount,
+      caseCount: run.total / run.trials,
+      trials: run.trials,
+      targetCalls: target * times,
+      judgeCalls: judge * times,
+      userCalls: user * times,
+      warnings: await runWarnings(db, run),
+    });
+  }).catch((error) => (error instanceof Undone ? error.preview : Promise.reject(error)));
 }
 
 /** Every simulated conversation is taken to use all its turns, and every judged score to take one call. */
