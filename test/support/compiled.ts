@@ -7,10 +7,11 @@ import { PACKAGE_ROOT } from "../../server/platform/core/package.ts";
 /** Inside the checkout, so that the compiled code finds its `node_modules`. */
 const CACHE = path.join(PACKAGE_ROOT, ".cache", "compiled");
 const USED_AS_THEY_ARE = ["prisma", "schema.graphql", "suite.schema.json", "dist/console", "server"];
+const BUNDLE_CONFIG = "scripts/bundle.config.ts";
 const KEPT_MS = 60 * 60_000;
 
 /**
- * The path of the `proofrun` command as plain JavaScript, which starts in half the time that it takes through tsx. It
+ * The path of the `proofrun` command as it is bundled for users, which starts much sooner than through tsx. It
  * lies in a folder named after the content of its sources, so it cannot be stale.
  */
 export function compiledProofrun() {
@@ -29,16 +30,17 @@ function digestOfSources() {
       .map((entry) => path.relative(PACKAGE_ROOT, path.join(entry.parentPath, entry.name))),
   );
   const hash = createHash("sha256");
-  for (const file of ["package.json", "tsconfig.json", ...sources.sort()]) hash.update(`${file}\0${read(file)}\0`);
+  for (const file of ["package.json", "package-lock.json", BUNDLE_CONFIG, ...sources.sort()])
+    hash.update(`${file}\0${read(file)}\0`);
   return hash.digest("hex").slice(0, 16);
 }
 
-/** Only strips the types, which takes about a second. The folder gets its name once it is whole. */
+/** It takes a few seconds. The folder gets its name once it is whole. */
 function compileInto(folder: string) {
   removeUnused();
   const draft = path.join(CACHE, `draft-${randomUUID()}`);
-  const flags = ["--noCheck", "--noResolve", "--declaration", "false", "--outDir", path.join(draft, "dist")];
-  execFileSync(path.join(PACKAGE_ROOT, "node_modules/.bin/tsc"), flags, { cwd: PACKAGE_ROOT, stdio: "inherit" });
+  const flags = ["build", "--config", BUNDLE_CONFIG, "--outDir", path.join(draft, "dist/server")];
+  execFileSync(path.join(PACKAGE_ROOT, "node_modules/.bin/vite"), flags, { cwd: PACKAGE_ROOT, stdio: "inherit" });
   // As a package of its own, it takes `proofrun/plugin` from itself and not from the checkout's last build.
   fs.copyFileSync(path.join(PACKAGE_ROOT, "package.json"), path.join(draft, "package.json"));
   for (const name of USED_AS_THEY_ARE) fs.symlinkSync(path.join(PACKAGE_ROOT, name), path.join(draft, name));

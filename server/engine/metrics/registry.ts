@@ -4,7 +4,7 @@ import { messageOf, SetupError } from "../../platform/core/errors.ts";
 import { Fault } from "../../platform/core/fault.ts";
 import type { JsonObject } from "../../platform/core/json.ts";
 import { withDigitStrings } from "../../platform/core/long-integers.ts";
-import { ownModule } from "../../platform/core/thread.ts";
+import { fileOf } from "../../platform/core/own-programs.ts";
 import { callMetric, checkOptions, type Description, describeMetric, validOptions } from "../judging/metric.ts";
 import type { Metric } from "../judging/plugin.ts";
 import type { MetricInfo, MetricRegistry, RunMetric } from "../judging/types.ts";
@@ -63,7 +63,7 @@ function builtIn(metric: Metric, onPrinted: OnPrinted): Installed {
   const description = describeMetric(metric);
   const known = { info: infoOf(description, true), origin: "a built-in metric", options: metric.options };
   if (metric.timeoutSeconds !== undefined) {
-    const file = ownModule(new URL("../../../plugins/index", import.meta.url));
+    const file = fileOf("engine/metrics/hosts/built-ins");
     return { ...known, ...runInProcesses(file, description, PROCESSES.builtIn, onPrinted) };
   }
   return {

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { parentPort, type Worker } from "node:worker_threads";
 import pLimit from "p-limit";
 import { Refusal } from "./errors.ts";
+import type { OwnProgram } from "./own-programs.ts";
 import { startThread } from "./thread.ts";
 
 type TaskList = Record<string, (...args: never[]) => unknown>;
@@ -15,7 +16,7 @@ export type InThread<Tasks extends TaskList> = <Task extends keyof Tasks>(
 
 export interface TaskThreadOptions {
   /** The module that calls `serveTasks`, without its extension. */
-  entry: URL;
+  entry: OwnProgram;
   atOnce: number;
   heapMebibytes: number;
   seconds: number;

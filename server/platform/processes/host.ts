@@ -5,8 +5,8 @@ import type { Duplex } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { LIMITS } from "../core/limits.ts";
 import { parseExact, stringifyExact } from "../core/long-integers.ts";
+import { fileOf, type OwnProgram } from "../core/own-programs.ts";
 import { PACKAGE_ROOT } from "../core/package.ts";
-import { ownModule } from "../core/thread.ts";
 import { Wakeup } from "../core/wakeup.ts";
 import { type Launch, startGroup } from "./group.ts";
 import { keepLog } from "./log.ts";
@@ -99,9 +99,9 @@ export function startHost(launch: Launch): Host {
 const BOOTSTRAP = "const [jiti, entry] = process.argv.splice(1, 2); require(jiti).createJiti(entry).import(entry);";
 
 /** The command that runs one of Proofrun's own modules in a process. */
-export function ownCommand(stem: URL, nodeFlags: string[] = []): string[] {
+export function ownCommand(program: OwnProgram, nodeFlags: string[] = []): string[] {
   const jiti = createRequire(import.meta.url).resolve("jiti");
-  return [process.execPath, ...nodeFlags, "--eval", BOOTSTRAP, jiti, ownModule(stem)];
+  return [process.execPath, ...nodeFlags, "--eval", BOOTSTRAP, jiti, fileOf(program)];
 }
 
 /** The command that runs one of Proofrun's own Python files in the user's active environment. */

@@ -39,5 +39,5 @@ export function startModule(module: string, folder: string, environment: NodeJS.
 
 function hostCommand(file: string, environment: NodeJS.ProcessEnv): string[] {
   if (file.endsWith(".py")) return pythonCommand("server/runner/hosts/host.py", environment);
-  return ownCommand(new URL("../hosts/node", import.meta.url));
+  return ownCommand("runner/hosts/node");
 }

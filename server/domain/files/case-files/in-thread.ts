@@ -20,7 +20,7 @@ export function inThread<Task extends keyof Tasks>(
 ): Promise<ResultOf<Task>> {
   return inTurn(async () => {
     const [rested] = idle.keys();
-    const worker = rested ? wake(rested) : startThread(new URL("worker", import.meta.url), {}, HEAP_MEBIBYTES);
+    const worker = rested ? wake(rested) : startThread("domain/files/case-files/worker", {}, HEAP_MEBIBYTES);
     worker.postMessage({ task, args });
     const outcome = await once(worker, "message", { signal: AbortSignal.timeout(SECONDS * 1000) }).then(
       ([message]): Outcome<ResultOf<Task>> => message,

@@ -4,7 +4,7 @@ import type { Tasks } from "./worker.ts";
 
 /** One thread, so that production traffic can never take more than one core from test runs. */
 export const inThread: InThread<Tasks> = taskThreads({
-  entry: new URL("worker", import.meta.url),
+  entry: "domain/traces/intake/worker",
   atOnce: 1,
   heapMebibytes: 1024,
   seconds: 30,

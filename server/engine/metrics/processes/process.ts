@@ -35,7 +35,7 @@ export function isPython(file: string): boolean {
 export async function startPluginProcess(file: string, onPrinted: OnPrinted): Promise<PluginProcess> {
   const program = isPython(file)
     ? pythonCommand("server/engine/metrics/hosts/host.py", process.env)
-    : ownCommand(new URL("../hosts/node", import.meta.url), [`--max-old-space-size=${HEAP_MEBIBYTES}`]);
+    : ownCommand("engine/metrics/hosts/node", [`--max-old-space-size=${HEAP_MEBIBYTES}`]);
   const host = startHost({ command: [...program, file], folder: process.cwd(), environment: process.env });
 
   async function receive(): Promise<FromHost> {
