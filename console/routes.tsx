@@ -15,6 +15,7 @@ import { JoinPage } from "./people/join-page.tsx";
 import { PeopleTab } from "./people/people-tab.tsx";
 import { SignIn } from "./people/sign-in.tsx";
 import { PromotionTab } from "./promotions/promotion-tab.tsx";
+import { QueuePage } from "./reviews/queue-page.tsx";
 import { ReviewPage } from "./reviews/review-page.tsx";
 import { ReviewsPage } from "./reviews/reviews.tsx";
 import { RunPage } from "./runs/run-page.tsx";
@@ -96,6 +97,7 @@ const pages = [
     ],
   },
   { path: "reviews", Component: ReviewsPage },
+  { path: "reviews/queues/:id", Component: QueuePage },
   { path: "spend", Component: SpendPage },
   {
     path: "settings",

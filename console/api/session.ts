@@ -19,8 +19,9 @@ async function viewerBy(token: string | null): Promise<string | null | undefined
   return response?.ok ? (await response.json()).data?.viewer.id : undefined;
 }
 
+/** Without a token, the header tells the server that it is the console which sends the session's cookie. */
 export function headersFor(token: string | null): Record<string, string> {
-  return token === null ? {} : { authorization: `Bearer ${token}` };
+  return token === null ? { "x-proofrun-console": "1" } : { authorization: `Bearer ${token}` };
 }
 
 /** Keeps a token only once the server has accepted it, so that a bad one never replaces a good sign-in. */

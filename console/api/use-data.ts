@@ -6,6 +6,8 @@ import { isPassing } from "./errors.ts";
 export interface Loading<Data> {
   data?: Data;
   error?: CombinedError;
+  /** True while `data` is still that of earlier variables. */
+  isOutdated?: boolean;
 }
 
 /**
@@ -17,9 +19,14 @@ export function useData<Data, Variables extends AnyVariables>(
   variables: NoInfer<Variables>,
 ): Loading<Data> {
   const [state, setState] = useState<Loading<Data>>({});
+  const [answered, setAnswered] = useState<string>();
   const asked = JSON.stringify(variables);
   useEffect(
-    () => watch(query, JSON.parse(asked), (result) => setState((before) => after(before, result))),
+    () =>
+      watch(query, JSON.parse(asked), (result) => {
+        setState((before) => after(before, result));
+        if (!result.error) setAnswered(asked);
+      }),
     [query, asked],
   );
   useEffect(() => {
@@ -27,7 +34,7 @@ export function useData<Data, Variables extends AnyVariables>(
     const timer = setTimeout(refresh, RETRY_MS);
     return () => clearTimeout(timer);
   }, [state.error]);
-  return state;
+  return { ...state, isOutdated: answered !== asked };
 }
 
 /** One request at a time: the refreshes that come during it share the next. Gives the function that stops it. */

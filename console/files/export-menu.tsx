@@ -15,11 +15,16 @@ export function ExportResults({ runId }: { runId: string }): ReactNode {
   return <ExportMenu of={`eval_runs/${runId}`} />;
 }
 
-function ExportMenu({ of }: { of: string }): ReactNode {
+/** Of one queue or suite, or else of all runs. */
+export function ExportReviews({ queueId = "", suiteId = "" }: { queueId?: string; suiteId?: string }): ReactNode {
+  return <ExportMenu of="reviews" only={queueId ? { queue: queueId } : suiteId ? { suite: suiteId } : {}} />;
+}
+
+function ExportMenu({ of, only }: { of: string; only?: Record<string, string> }): ReactNode {
   const [isBusy, setBusy] = useState(false);
   async function download(format: string) {
     setBusy(true);
-    await attempt(() => save(`/api/v1/${of}/export?format=${format}`));
+    await attempt(() => save(`/api/v1/${of}/export?${new URLSearchParams({ ...only, format })}`));
     setBusy(false);
   }
   return (

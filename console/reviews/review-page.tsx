@@ -1,6 +1,7 @@
 import { Divider, Grid, Group, Stack, Title } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useData } from "../api/use-data.ts";
+import { can } from "../api/viewer.ts";
 import { CaseContent } from "../cases/case-content.tsx";
 import { enumOptions } from "../forms/fields.tsx";
 import type { CaseRunStatus } from "../generated/graphql.ts";
@@ -15,18 +16,20 @@ import { usePage } from "../ui/paging.tsx";
 import { Status } from "../ui/status.tsx";
 import { usePathId, useSearch } from "../ui/use-search.ts";
 import { Agreement } from "./agreement.tsx";
-import { VerdictPanel } from "./verdict-panel.tsx";
+import { useLabelling } from "./labelling.ts";
+import { ResultVerdict } from "./result-verdict.tsx";
+import { LastVerdict } from "./verdict-panel.tsx";
 
-const Queue = graphql(`
-  query ReviewQueue(
+const ResultsToReview = graphql(`
+  query ResultsToReview(
     $id: ID!, $statuses: [CaseRunStatus!], $reviewed: Boolean
     $first: Int, $after: String, $last: Int, $before: String
   ) {
     run(id: $id) {
       name
-      done: caseRuns(statuses: $statuses, reviewed: true) { totalCount }
+      done: caseRuns(statuses: $statuses, reviewedByMe: true) { totalCount }
       all: caseRuns(statuses: $statuses) { totalCount }
-      caseRuns(statuses: $statuses, reviewed: $reviewed, first: $first, after: $after, last: $last, before: $before) {
+      caseRuns(statuses: $statuses, reviewedByMe: $reviewed, first: $first, after: $after, last: $last, before: $before) {
         nodes { ...Content ...Result }
         pageInfo { ...Paging }
       }
@@ -41,14 +44,15 @@ export function ReviewPage(): ReactNode {
   const id = usePathId();
   const search = useSearch();
   const statuses = REVIEWABLE.filter((status) => (search.get("status") ?? status) === status);
-  const query = useData(Queue, { id, statuses, reviewed: search.get("show") ? false : null, ...usePage(1) });
+  const query = useData(ResultsToReview, { id, statuses, reviewed: search.get("show") ? false : null, ...usePage(1) });
+  const labelling = useLabelling(query);
   return (
     <Loaded from={query}>
       {({ run: { name, done, all, caseRuns } }) => (
         <Page
           title="Review"
           parent={{ to: `/runs/${id}`, label: name }}
-          about={`${count(done.totalCount)} of ${count(all.totalCount)} reviewed`}
+          about={`You have reviewed ${count(done.totalCount)} of ${count(all.totalCount)}`}
           actions={
             <>
               <ChoiceFilter param="status" label="Outcome" all="Any outcome" options={enumOptions(REVIEWABLE)} />
@@ -56,11 +60,12 @@ export function ReviewPage(): ReactNode {
                 param="show"
                 label="Show"
                 all="Reviewed or not"
-                options={[{ value: "unreviewed", label: "Not yet reviewed" }]}
+                options={[{ value: "unreviewed", label: "Not reviewed by me" }]}
               />
             </>
           }
         >
+          <LastVerdict labelling={labelling} />
           {caseRuns.nodes.length === 0 && (
             <Empty title="Nothing more to review">
               <LinkButton variant="default" to={search.link({ after: null, before: null })}>
@@ -84,7 +89,9 @@ export function ReviewPage(): ReactNode {
                 </Stack>
               </Grid.Col>
               <Grid.Col span={{ base: 12, md: 4 }}>
-                <VerdictPanel result={result} page={caseRuns.pageInfo} />
+                {can("review:write") && (
+                  <ResultVerdict result={result} page={caseRuns.pageInfo} labelling={labelling} />
+                )}
               </Grid.Col>
             </Grid>
           ))}

@@ -1,6 +1,8 @@
 import { Stack } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useData } from "../api/use-data.ts";
+import { can } from "../api/viewer.ts";
+import { ExportReviews } from "../files/export-menu.tsx";
 import { graphql } from "../generated/index.ts";
 import { ResultDrawer } from "../results/result-drawer.tsx";
 import { metricName } from "../results/score-chips.tsx";
@@ -14,10 +16,11 @@ import { Status } from "../ui/status.tsx";
 import { Time } from "../ui/time.tsx";
 import { useSearch } from "../ui/use-search.ts";
 import { Agreement } from "./agreement.tsx";
+import { Queues } from "./queues.tsx";
 
 const ReviewList = graphql(`
   query Reviews($suiteId: ID, $agrees: Boolean, $first: Int, $after: String, $last: Int, $before: String) {
-    reviews(suiteId: $suiteId, agrees: $agrees, first: $first, after: $after, last: $last, before: $before) {
+    reviews(suiteId: $suiteId, agrees: $agrees, current: true, first: $first, after: $after, last: $last, before: $before) {
       nodes { ...Verdict judgePassed caseRun { id name } }
       pageInfo { ...Paging }
     }
@@ -28,9 +31,12 @@ export function ReviewsPage(): ReactNode {
   return (
     <Page
       title="Reviews"
-      about="People's verdicts beside Proofrun's. They change no gate. To add some, open a run and choose Review."
+      about="People's verdicts beside Proofrun's. They change no gate, and tell you how far to trust a judge."
     >
-      <Reviews />
+      <Stack gap="xl">
+        <Queues />
+        {can("run:read") && <Reviews />}
+      </Stack>
     </Page>
   );
 }
@@ -50,7 +56,15 @@ export function Reviews({ suiteId }: { suiteId?: string }): ReactNode {
   return (
     <Stack gap="xl">
       <Agreement suiteId={suiteId} />
-      <Section title="Latest reviews" actions={filter}>
+      <Section
+        title="Latest reviews"
+        actions={
+          <>
+            {filter}
+            <ExportReviews suiteId={suiteId} />
+          </>
+        }
+      >
         <Loaded from={query}>
           {({ reviews }) => (
             <div>

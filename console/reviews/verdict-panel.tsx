@@ -1,72 +1,30 @@
-import { Button, Group, Kbd, Paper, Radio, Stack, Textarea } from "@mantine/core";
-import { type HotkeyItem, useHotkeys } from "@mantine/hooks";
-import { type ReactNode, useRef, useState } from "react";
-import { mutate } from "../api/client.ts";
-import type { PagingFragment, ResultFragment } from "../generated/graphql.ts";
-import { graphql } from "../generated/index.ts";
-import { metricName } from "../results/score-chips.tsx";
-import { attempt } from "../ui/actions.tsx";
-import { useSearch } from "../ui/use-search.ts";
+import { Button, Group, Kbd, Paper, Stack, Textarea } from "@mantine/core";
+import { type ReactNode, useRef } from "react";
+import { useKeys } from "./keys.ts";
+import type { Given, Labelling } from "./labelling.ts";
 
-const CreateReview = graphql(`
-  mutation CreateReview($input: CreateReviewInput!) { createReview(input: $input) { id } }
-`);
+interface Props {
+  labelling: Labelling;
+  store(passed: boolean, comment: string | null): Promise<Given>;
+  skip(): void;
+  /** Null where there is nothing before, and left out where there is no way back. */
+  previous?: (() => void) | null;
+  children?: ReactNode;
+}
 
-/** Takes a verdict on one result, or on the score that the URL's `of` names, and moves on. */
-export function VerdictPanel({ result, page }: { result: ResultFragment; page: PagingFragment }): ReactNode {
-  const search = useSearch();
+/** Takes a verdict by button or by key. */
+export function VerdictPanel({ labelling, store, skip, previous, children }: Props): ReactNode {
+  const { isReady, give, move } = labelling;
   const comment = useRef<HTMLTextAreaElement>(null);
-  // Stays on until the next result replaces this panel, so that a second key press cannot land on this one.
-  const [isSent, setSent] = useState(false);
-  const scores = result.scores.filter(({ status }) => status !== "SKIPPED");
-  const subjects = ["", ...scores.map(metricName)];
-  const score = scores.find((each) => metricName(each) === search.get("of"));
-
-  const next = () => search.set({ after: page.endCursor, before: null });
-  const previous = () => page.hasPreviousPage && search.set({ before: page.startCursor, after: null });
-  const decide = (passed: boolean) => () =>
-    isSent ||
-    attempt(async () => {
-      setSent(true);
-      const input = {
-        caseRunId: result.id,
-        metric: score?.metric,
-        label: score?.label,
-        step: score?.step,
-        turn: score?.turn,
-        passed,
-        comment: comment.current?.value || null,
-      };
-      await mutate(CreateReview, { input }).then(next, (error) => {
-        setSent(false);
-        throw error;
-      });
-    });
-
-  const pickSubject = subjects.slice(0, 10).map((of, key): HotkeyItem => [String(key), () => search.set({ of })]);
-  const focusComment = () => comment.current?.focus();
-  useHotkeys(
-    [["p", decide(true)], ["f", decide(false)], ["j", next], ["k", previous], ["c", focusComment], ...pickSubject],
-    ["TEXTAREA"],
-  );
+  const decide = (passed: boolean) => () => give(() => store(passed, comment.current?.value || null));
+  const forward = () => move(skip);
+  const back = () => previous && move(previous);
+  useKeys({ p: decide(true), f: decide(false), j: forward, k: back, c: () => comment.current?.focus() });
 
   return (
     <Paper withBorder p="md" pos="sticky" top={16}>
       <Stack gap="sm">
-        <Radio.Group
-          label="Your verdict on"
-          value={score ? metricName(score) : ""}
-          onChange={(of) => search.set({ of })}
-        >
-          <Stack gap={6} mt={6}>
-            {subjects.map((subject, key) => (
-              <Group key={subject} justify="space-between" wrap="nowrap">
-                <Radio size="xs" value={subject} label={subject || "The whole result"} />
-                {key < 10 && <Key name={String(key)} />}
-              </Group>
-            ))}
-          </Stack>
-        </Radio.Group>
+        {children}
         <Textarea
           ref={comment}
           aria-label="Comment"
@@ -79,21 +37,29 @@ export function VerdictPanel({ result, page }: { result: ResultFragment; page: P
           <Button
             color="green"
             variant="light"
-            disabled={isSent}
+            disabled={!isReady}
             onClick={decide(true)}
             rightSection={<Key name="P" />}
           >
             Pass
           </Button>
-          <Button color="red" variant="light" disabled={isSent} onClick={decide(false)} rightSection={<Key name="F" />}>
+          <Button
+            color="red"
+            variant="light"
+            disabled={!isReady}
+            onClick={decide(false)}
+            rightSection={<Key name="F" />}
+          >
             Fail
           </Button>
         </Group>
         <Group grow gap="xs">
-          <Button variant="default" disabled={!page.hasPreviousPage} onClick={previous} rightSection={<Key name="K" />}>
-            Previous
-          </Button>
-          <Button variant="default" onClick={next} rightSection={<Key name="J" />}>
+          {previous !== undefined && (
+            <Button variant="default" disabled={!previous} onClick={back} rightSection={<Key name="K" />}>
+              Previous
+            </Button>
+          )}
+          <Button variant="default" onClick={forward} rightSection={<Key name="J" />}>
             Skip
           </Button>
         </Group>
@@ -102,7 +68,25 @@ export function VerdictPanel({ result, page }: { result: ResultFragment; page: P
   );
 }
 
-function Key({ name }: { name: string }): ReactNode {
+/** The newest verdict that was given on this page, and the way to take it back. */
+export function LastVerdict({ labelling: { last, undo, isReady } }: { labelling: Labelling }): ReactNode {
+  useKeys({ u: undo });
+  if (!last) return null;
+  return (
+    <Paper withBorder px="md" py="xs" bg="var(--sunken)" role="status" aria-label="Your last verdict">
+      <Group justify="space-between" align="flex-start" wrap="nowrap">
+        <Stack gap={2} miw={0} py={5} className="verbatim" key={last.reviewId}>
+          {last.summary}
+        </Stack>
+        <Button variant="default" flex="none" disabled={!isReady} onClick={undo} rightSection={<Key name="U" />}>
+          Undo
+        </Button>
+      </Group>
+    </Paper>
+  );
+}
+
+export function Key({ name }: { name: string }): ReactNode {
   return (
     <Kbd size="xs" py={0} visibleFrom="sm">
       {name}

@@ -15,6 +15,7 @@ import { metricCommand } from "./metric/command.ts";
 import { pairwiseCommand } from "./pairwise/command.ts";
 import { auditCommand } from "./people/audit.ts";
 import { peopleCommand } from "./people/people.ts";
+import { queueCommand } from "./people/queue.ts";
 import { tokenCommand } from "./people/token.ts";
 import { serveCommand, workerCommand } from "./serve/command.ts";
 import { printable } from "./terminal/print.ts";
@@ -43,6 +44,7 @@ const commands = [
   backupCommand,
   restoreCommand,
   peopleCommand,
+  queueCommand,
   auditCommand,
 ];
 for (const command of commands) program.addCommand(command());

@@ -46,7 +46,7 @@ function deleteRunIf({ prisma }: App, workspaceId: string, id: string, condition
   });
 }
 
-/** Whether a gate, a review, a canary or a case's latest result needs a row of `runs`. */
+/** Whether a gate, a review, a review queue, a canary or a case's latest result needs a row of `runs`. */
 function reliedOn(liveFingerprints: string[], now: Date): Prisma.Sql {
   return Prisma.sql`
     ${decidesAStanding(liveFingerprints, now)}
@@ -54,6 +54,7 @@ function reliedOn(liveFingerprints: string[], now: Date): Prisma.Sql {
       select from canaries join candidates on candidates.id = candidate_id
       where is_current and (baseline_run_id = runs.id or candidate_run_id = runs.id))
     or exists (select from reviews join case_runs on case_runs.id = case_run_id where run_id = runs.id)
+    or exists (select from queue_items join case_runs on case_runs.id = case_run_id where run_id = runs.id)
     or exists (
       select from case_runs result join test_cases on test_cases.id = test_case_id
       where run_id = runs.id and status <> 'CANCELLED' and not exists (

@@ -21,10 +21,10 @@ afterAll(() => browser.close());
 
 /**
  * The console in a new profile, opened by a sign-in link if there is a token. The test fails if the page throws,
- * breaks its content security policy or asks another host for anything.
+ * breaks its content security policy or asks any host but the server and its OpenID `provider` for anything.
  */
 export async function openConsole(
-  { url, token }: { url: string; token?: string },
+  { url, token, provider }: { url: string; token?: string; provider?: string },
   at = "/",
   options: BrowserContextOptions = {},
 ) {
@@ -32,7 +32,10 @@ export async function openConsole(
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
-  page.on("request", (request) => new URL(request.url()).origin === url || faults.push(request.url()));
+  page.on(
+    "request",
+    (request) => [url, provider].includes(new URL(request.url()).origin) || faults.push(request.url()),
+  );
   onTestFinished(async () => {
     await page.close();
     expect(faults).toEqual([]);

@@ -24,15 +24,32 @@ test.each(SCREENS)("every page fits $name, and axe finds nothing serious", async
   await update(api, "Agent", targetId, { http: { url: `${url}/v2` } });
   const bad = await runToEnd(api, { suiteId });
   await create(api, "Review", { caseRunId: bad.caseRuns[0].id, passed: false });
+  const queueId = await create(api, "ReviewQueue", { name: "Sample", runId: bad.id });
 
   const under = (base: string, paths: string[]) => paths.map((path) => base + path);
   const paths = [
-    ...["/", "/reviews", `/compare?baseline=${good.id}&candidate=${bad.id}`],
+    ...[
+      "/",
+      "/sign-in",
+      "/reviews",
+      `/reviews?queue=${queueId}`,
+      `/reviews/queues/${queueId}`,
+      `/compare?baseline=${good.id}&candidate=${bad.id}`,
+    ],
     ...under("/targets", ["", "/new"]),
     ...under(`/targets/${targetId}`, [`?case=${caseId}`, `?edit=${caseId}`, "/definition", "/versions", "/promotion"]),
     ...under("/suites", ["", `/${suiteId}`, `/${suiteId}/cases`, `/${suiteId}/policy`]),
     ...under("/runs", ["", `/${bad.id}`, `/${bad.id}?result=${bad.caseRuns[4].id}`, `/${bad.id}/review`]),
-    ...under("/settings", ["/models", "/models?edit=new", "/testing", "/projects", "/tokens", "/webhooks"]),
+    ...under("/settings", [
+      "/models",
+      "/models?edit=new",
+      "/testing",
+      "/projects",
+      "/tokens",
+      "/people",
+      "/audit",
+      "/webhooks",
+    ]),
   ];
   const page = await openConsole(api, "/", { viewport, colorScheme });
   for (const path of paths) {

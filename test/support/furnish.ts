@@ -33,7 +33,9 @@ export async function furnish(api: Api, { modelUrl, url }: { modelUrl: string; u
     runToEnd(api, { suiteId: suite }),
   ]);
   const caseRun = run.caseRuns[0].id;
-  for (const { caseRuns } of [run, suiteRun]) await create(api, "Review", { caseRunId: caseRuns[0].id, passed: true });
+  const review = await create(api, "Review", { caseRunId: suiteRun.caseRuns[0].id, passed: true });
+  const queue = await mutate(`createReviewQueue(input: { name: "Sample", runId: "${run.id}" }) { id next { id } }`);
+  await create(api, "Review", { caseRunId: caseRun, passed: true });
   const promotion = (await mutate(`promoteTarget(input: { targetId: "${agent}", projectId: "${project}" }) { id }`)).id;
   const variants = '[{ name: "Live" }, { name: "Kind", instructions: "Be kind." }]';
   const experiment = await mutate(
@@ -76,5 +78,8 @@ export async function furnish(api: Api, { modelUrl, url }: { modelUrl: string; u
     run: run.id,
     suiteRun: suiteRun.id,
     caseRun,
+    review,
+    queue: queue.id,
+    queueItem: queue.next.id,
   };
 }

@@ -5,20 +5,23 @@ import { Refusal } from "../../platform/core/errors.ts";
 import type { Settings } from "../../platform/core/settings.ts";
 
 /** Of a request, or of the one that opened a WebSocket. */
-export type BrowserHeaders = Partial<Record<"authorization" | "cookie" | "origin" | "host", string>>;
+export type BrowserHeaders = Partial<
+  Record<"authorization" | "cookie" | "origin" | "host" | "x-proofrun-console", string>
+>;
 
 const SESSION = "proofrun_session";
 const SESSION_VALUE = /^([\w-]+)\.([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})$/;
 
 /**
  * The session that a request may act by. A browser attaches cookies to what other sites' pages send too, but it also
- * states the page's origin on every POST and WebSocket. So a request that states none has no session.
+ * states the page's origin on every POST and WebSocket. A GET may state none, and then needs the console's own header,
+ * which another site's page could send only with this server's consent.
  */
 export function sessionOf(headers: BrowserHeaders, settings: Settings): SessionKey | undefined {
-  if (headers.authorization || !headers.origin) return undefined;
+  if (headers.authorization || !(headers.origin || headers["x-proofrun-console"])) return undefined;
   const [, secret, workspaceId] = SESSION_VALUE.exec(readCookie(headers, SESSION, settings) ?? "") ?? [];
   if (!secret || !workspaceId) return undefined;
-  ownOrigin(headers, settings);
+  if (headers.origin) ownOrigin(headers, settings);
   return { secret, workspaceId };
 }
 

@@ -1,7 +1,12 @@
 import { Readable } from "node:stream";
 import { type Context, Hono } from "hono";
 import { z } from "zod";
-import { type ExportedFile, exportResults, exportTestCases } from "../../domain/files/case-files/export.ts";
+import {
+  type ExportedFile,
+  exportResults,
+  exportReviews,
+  exportTestCases,
+} from "../../domain/files/case-files/export.ts";
 import { FILE_FORMATS, type FileFormat } from "../../domain/files/case-files/file-formats.ts";
 import { parse } from "../../platform/core/input.ts";
 import type { Admitted } from "../access/admission.ts";
@@ -19,7 +24,12 @@ export function downloadRoutes(): Hono<Admitted> {
     )
     .get("/api/v1/targets/:id/export", (c) =>
       download(c, (format, tag) => exportTestCases(c.var.caller, { targetId: c.req.param("id") }, format, { tag })),
-    );
+    )
+    .get("/api/v1/reviews/export", (c) => {
+      const { queue, run, suite, target, metric } = c.req.query();
+      const selection = { queueId: queue, runId: run, suiteId: suite, targetId: target, metric };
+      return download(c, (format) => exportReviews(c.var.caller, selection, format));
+    });
 }
 
 async function download(

@@ -15,3 +15,10 @@ export async function download({ url, token }: Client, route: string): Promise<R
   const foreign = `${url} answered ${statusCode}, and not as a Proofrun server does. Check PROOFRUN_URL.`;
   throw new ApiError(detail ?? foreign, code ?? "BAD_REQUEST");
 }
+
+/** Where the reviews of a queue, a run, a suite or a target are downloaded from. */
+export function reviewsRoute(
+  selection: Partial<Record<"queue" | "run" | "suite" | "target" | "metric" | "format", string>>,
+): string {
+  return `/api/v1/reviews/export?${new URLSearchParams(Object.entries(selection).filter(([, value]) => value))}`;
+}

@@ -1,18 +1,23 @@
+import { buffer } from "node:stream/consumers";
 import { type Agreement, type Calibration, calibrationOf, type Judged } from "../../engine/judging/calibration.ts";
+import { SetupError } from "../../platform/core/errors.ts";
 import { judgeLine, print, table } from "../terminal/print.ts";
 import { defaultRubric } from "./default-rubric.ts";
-import { readLabelled } from "./labelled.ts";
+import { type LabelledSample, labelledIn, readLabelled } from "./labelled.ts";
 import { type ScoringFlags, withScorer } from "./scorer.ts";
 
 export interface CalibrateFlags extends ScoringFlags {
   metric: string;
   label: string;
+  queue?: string;
+  run?: string;
+  suite?: string;
 }
 
 const PLACES_SHOWN = 10;
 
-export async function calibrateMetric(file: string, flags: CalibrateFlags): Promise<void> {
-  const rows = await readLabelled(file, flags.label);
+export async function calibrateMetric(file: string | undefined, flags: CalibrateFlags): Promise<void> {
+  const rows = await labelledBy(file, flags);
   const rubric = flags.rubric ?? defaultRubric(flags.metric, rows);
   if (rubric !== flags.rubric) {
     console.error(`The file has no rubric and no expected output, so the rubric is "${rubric}" --rubric sets another.`);
@@ -34,6 +39,22 @@ export async function calibrateMetric(file: string, flags: CalibrateFlags): Prom
   const calibration = calibrationOf(results);
   print(flags.json, { metric: flags.metric, ...calibration }, linesOf(flags.metric, calibration));
   if (calibration.scored === 0) process.exitCode = 2;
+}
+
+async function labelledBy(file: string | undefined, flags: CalibrateFlags): Promise<LabelledSample[]> {
+  const { queue, run, suite, metric, label } = flags;
+  if ([file, queue, run, suite].filter(Boolean).length !== 1) {
+    throw new SetupError("Say where the labels are: name a file, or give one of --queue ID, --run ID and --suite ID.");
+  }
+  if (file) return readLabelled(file, label);
+
+  const { withServer } = await import("../client/connect.ts");
+  const { download, reviewsRoute } = await import("../client/download.ts");
+  const route = reviewsRoute({ queue, run, suite, metric, format: "jsonl" });
+  const bytes = await withServer({ worker: false }, async (client) => buffer(await download(client, route)));
+  if (bytes.length === 0)
+    throw new SetupError("Nobody has reviewed anything there yet, so there is nothing to calibrate on.");
+  return labelledIn(bytes, "reviews.jsonl", "label");
 }
 
 function linesOf(metric: string, calibration: Calibration): string[] {

@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError } from "commander";
 import { repeated } from "../terminal/options.ts";
 
-/** `proofrun metric`, which needs no server and no database. Each action loads its own code, so help is quick. */
+/** `proofrun metric`, which needs a server only to fetch reviews. Each action loads its own code, so help is quick. */
 export function metricCommand(): Command {
   const metric = new Command("metric").description("List, try and calibrate metrics, with no server");
 
@@ -21,7 +21,10 @@ export function metricCommand(): Command {
 
   withScoring(metric.command("calibrate"))
     .description("Score labelled answers, and report how well the metric and its judge agree with the labels")
-    .argument("<file>", "CSV, TSV, xlsx, JSON, JSON Lines or YAML, with an answer and a label in each row")
+    .argument("[file]", "CSV, TSV, xlsx, JSON, JSON Lines or YAML, with an answer and a label in each row")
+    .option("--queue <id>", "in place of a file, the labels given in this review queue on the server")
+    .option("--run <id>", "in place of a file, the reviews of this run on the server")
+    .option("--suite <id>", "in place of a file, the reviews of this suite's runs on the server")
     .option("--metric <name>", "the metric to calibrate", "GEval")
     .option("--label <column>", "the column that says whether an answer is good", "label")
     .option("--concurrency <calls>", "judge calls in flight", numeric, 8)

@@ -37,7 +37,10 @@ const BAD = ["0", "false", "no", "fail", "failed", "bad"];
 
 /** Reads every row of a file of labelled answers, or throws a `SetupError` that names the first bad one. */
 export async function readLabelled(file: string, labelName: string): Promise<LabelledSample[]> {
-  const bytes = await readNamedFile(file);
+  return labelledIn(await readNamedFile(file), file, labelName);
+}
+
+export function labelledIn(bytes: Buffer, file: string, labelName: string): LabelledSample[] {
   try {
     const { unit, columns, records } = readRecords(bytes, file, { isKnownColumn });
     const unused = new Map(columns.map((column) => [plainName(column), column]));
@@ -48,6 +51,8 @@ export async function readLabelled(file: string, labelName: string): Promise<Lab
       return column;
     }
     const label = take([plainName(labelName)]);
+    // An export of reviews keeps here what a metric is given besides the usual columns.
+    const rest = take(["proofrunsample"]);
     const readers = COLUMNS.map(([field, names, read]) => ({ field, column: take(names), read }));
     const found = `Its columns are ${quoted(columns)}.`;
     if (!label) throw new BadValue(`It has no column "${labelName}". ${found} Name the right one with --label.`);
@@ -60,7 +65,11 @@ export async function readLabelled(file: string, labelName: string): Promise<Lab
           const value = column === undefined ? null : (values[column] ?? null);
           return value === null ? [] : [[field, read(value)]];
         });
-        const sample = checkSample({ output: "", ...Object.fromEntries(fields) });
+        const sample = checkSample({
+          output: "",
+          ...Object.fromEntries(fields),
+          ...Object(rest && decoded(values[rest] ?? null)),
+        });
         if (sample.issues) throw new BadValue(listed(sample.issues));
         return { place, sample: sample.value, good: isGood(values[label]) };
       } catch (error) {

@@ -114,7 +114,11 @@ describe("a session", () => {
         expect((await other.rest("POST", `/auth/${route}`, {})).status).toBe(403);
     }
     const followedLink = await apiAt(url, "", { cookie }).rest("GET", "/graphql?query={viewer{id}}");
-    expect(followedLink.status).toBe(401);
+    const fetched = await apiAt(url, "", { cookie, "x-proofrun-console": "1" }).rest(
+      "GET",
+      "/graphql?query={viewer{id}}",
+    );
+    expect([followedLink.status, fetched.status]).toEqual([401, 200]);
   });
 
   it("behind HTTPS has a cookie that is sent over nothing else, and goes by the public address", async () => {

@@ -10,6 +10,9 @@ const ID = /^id$|^traceIds$|(?<!^client|^tenant|^thread|^user|^trace)(Id|_id)s?$
 /** What an id stands for: the first match in the field's name, or for a bare `id`, in the operation's. */
 const KINDS: [RegExp, keyof Furniture][] = [
   [/caseRun|^run_id$/i, "caseRun"],
+  [/^itemId$/, "queueItem"],
+  [/queue/i, "queue"],
+  [/undoReview/, "review"],
   [/trace/i, "trace"],
   [/monitor/i, "monitor"],
   [/experiment/i, "experiment"],

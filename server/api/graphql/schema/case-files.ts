@@ -1,5 +1,6 @@
 import {
   exportResults,
+  exportReviews,
   exportTestCases,
   type ExportedFile as FileValue,
 } from "../../../domain/files/case-files/export.ts";
@@ -177,6 +178,20 @@ builder.queryFields((t) => {
       },
       resolve: (_, { runId, format, ...filter }, { caller }) =>
         inline(exportResults(caller, runId, format, filter, LIMITS.exportBytes)),
+    }),
+    exportReviews: t.field({
+      type: ExportedFile,
+      description: "The answers that people have reviewed, with their labels, as a file to calibrate a metric on.",
+      args: {
+        queueId: t.arg.id({ description: "Those of this review queue. Without it, those of runs." }),
+        runId: t.arg.id({ description: "Only those of this run." }),
+        suiteId: t.arg.id({ description: "Only those of this suite's runs." }),
+        targetId: t.arg.id({ description: "Only those of this target's runs." }),
+        metric: t.arg.string({ description: "Where someone reviewed this metric's score, take that as their label." }),
+        format: format(),
+      },
+      resolve: (_, { format, ...selection }, { caller }) =>
+        inline(exportReviews(caller, selection, format, LIMITS.exportBytes)),
     }),
   };
 });

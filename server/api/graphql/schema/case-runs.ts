@@ -145,6 +145,7 @@ builder.objectField(Run, "caseRuns", (t) =>
       key: t.arg.string({ description: "Only those of the case with this key." }),
       tag: t.arg.string({ description: "Only those with this tag." }),
       reviewed: t.arg.boolean({ description: "Only those that have a review, or only those that have none." }),
+      reviewedByMe: t.arg.boolean({ description: "The same, counting only the caller's own reviews." }),
     },
     resolve: async (run, args, { caller }, info) => ({
       ...(await pageOfCaseRuns(caller, args, info, (page) => listCaseRuns(caller, run, args, page))),

@@ -44,7 +44,8 @@ export const Experiment: ObjectType<ExperimentRow> = builder.objectRef<Experimen
       description: "The model that judges every variant, wherever a case has no judge of its own.",
     }),
     isJudgeNamed: t.exposeBoolean("isJudgeNamed", { description: "False if no judge was named, so one was chosen." }),
-    author: t.exposeString("author", { description: "The name of the token that started it." }),
+    authorId: t.exposeID("authorId", { description: "The id of the person or token that started it." }),
+    author: t.exposeString("author", { description: "Their name at the time." }),
     createdAt: t.expose("createdAt", { type: "DateTime", description: "When it was accepted." }),
     variants: t.field({
       type: [Variant],

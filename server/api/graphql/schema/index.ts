@@ -21,6 +21,7 @@ import "./monitors.ts";
 import "./pairwise.ts";
 import "./projects.ts";
 import "./promotions.ts";
+import "./review-queues.ts";
 import "./reviews.ts";
 import "./run-commands.ts";
 import "./runners.ts";

@@ -68,7 +68,8 @@ const Promotion = builder.prismaObject("Promotion", {
       description: "What its author gave as the reason.",
       resolve: (row) => recordOf(row).reason,
     }),
-    author: t.exposeString("author", { description: "The name of the token that made it." }),
+    authorId: t.exposeID("authorId", { description: "The id of the person or token that made it." }),
+    author: t.exposeString("author", { description: "Their name at the time." }),
     createdAt: t.expose("createdAt", { type: "DateTime", description: "When it happened." }),
   }),
 });

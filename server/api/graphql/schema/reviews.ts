@@ -2,7 +2,7 @@ import {
   type JudgeAgreement as JudgeAgreementValue,
   judgeAgreement,
 } from "../../../domain/results/reviews/agreement.ts";
-import { agrees, createReview, reviewsOf } from "../../../domain/results/reviews/reviews.ts";
+import { agrees, createReview, reviewsOf, undoReview } from "../../../domain/results/reviews/reviews.ts";
 import { listReviews } from "../../../domain/results/reviews/search.ts";
 import type { Review as ReviewRow } from "../../../platform/db/client.ts";
 import { builder, type ObjectType } from "../builder.ts";
@@ -36,31 +36,37 @@ const Review: ObjectType<ReviewRow> = builder.prismaObject("Review", {
       resolve: agrees,
     }),
     comment: t.exposeString("comment", { nullable: true, description: "The person's reason." }),
-    author: t.exposeString("author", { description: "The name of the token that made it." }),
+    isCurrent: t.exposeBoolean("isCurrent", {
+      description: "False once its author has reviewed the same thing again.",
+    }),
+    authorId: t.exposeID("authorId", { description: "The id of the person or token that made it." }),
+    author: t.exposeString("author", { description: "Their name at the time." }),
     createdAt: t.expose("createdAt", { type: "DateTime", description: "When it was made." }),
   }),
 });
 
 const ReviewConnection = connectionType(Review);
 
-const JudgeAgreement = builder.objectRef<JudgeAgreementValue>("JudgeAgreement").implement({
-  description: "How far people agree with one metric and label under one judge.",
-  fields: (t) => ({
-    metric: t.exposeString("metric", { nullable: true, description: "Null for reviews of whole case runs." }),
-    label: t.exposeString("label", { nullable: true, description: "The label that the metric was chosen with." }),
-    judgeModel: t.exposeString("judgeModel", { nullable: true, description: "Null where no judge was asked." }),
-    reviewCount: t.exposeInt("reviewCount", {
-      description: "How many reviews count: each author's newest of each verdict that Proofrun gave.",
+export const JudgeAgreement: ObjectType<JudgeAgreementValue> = builder
+  .objectRef<JudgeAgreementValue>("JudgeAgreement")
+  .implement({
+    description: "How far people agree with one metric and label under one judge.",
+    fields: (t) => ({
+      metric: t.exposeString("metric", { nullable: true, description: "Null for reviews of whole case runs." }),
+      label: t.exposeString("label", { nullable: true, description: "The label that the metric was chosen with." }),
+      judgeModel: t.exposeString("judgeModel", { nullable: true, description: "Null where no judge was asked." }),
+      reviewCount: t.exposeInt("reviewCount", {
+        description: "How many reviews count: each author's newest of each verdict that Proofrun gave.",
+      }),
+      agreement: t.expose("agreement", { type: Estimate, description: "How many of them agree, in percent." }),
+      kappa: t.exposeFloat("kappa", {
+        nullable: true,
+        description: "Cohen's kappa: 1 is full agreement and 0 is chance. Null when all verdicts are one and the same.",
+      }),
+      falsePasses: t.exposeInt("falsePasses", { description: "How often Proofrun passed what a person failed." }),
+      falseFailures: t.exposeInt("falseFailures", { description: "How often Proofrun failed what a person passed." }),
     }),
-    agreement: t.expose("agreement", { type: Estimate, description: "How many of them agree, in percent." }),
-    kappa: t.exposeFloat("kappa", {
-      nullable: true,
-      description: "Cohen's kappa: 1 is full agreement and 0 is chance. Null when all verdicts are one and the same.",
-    }),
-    falsePasses: t.exposeInt("falsePasses", { description: "How often Proofrun passed what a person failed." }),
-    falseFailures: t.exposeInt("falseFailures", { description: "How often Proofrun failed what a person passed." }),
-  }),
-});
+  });
 
 const CreateReviewInput = builder.inputType("CreateReviewInput", {
   description: "A person's verdict.",
@@ -95,12 +101,13 @@ builder.queryFields((t) => {
   return {
     reviews: t.field({
       type: ReviewConnection,
-      description: "The workspace's reviews, newest first.",
+      description: "The reviews of case runs, newest first. Someone with the reviewer role sees only their own.",
       args: {
         ...t.arg.connectionArgs(),
         ...selection(),
         metric: t.arg.string({ description: "Only those of this metric's scores." }),
         agrees: t.arg.boolean({ description: "Only those that agree with Proofrun's verdict, or that overrule it." }),
+        current: t.arg.boolean({ description: "Only those that still stand, or only those since replaced." }),
       },
       resolve: (_, args, { caller }) => pageOf(args, (page) => listReviews(caller, args, page)),
     }),
@@ -119,5 +126,13 @@ builder.mutationField("createReview", (t) =>
     description: "Agrees with or overrules a case run or a score. To change your mind, add another.",
     args: { input: t.arg({ type: CreateReviewInput, required: true, description: "The review." }) },
     resolve: (_, { input }, { caller }) => createReview(caller, input),
+  }),
+);
+
+builder.mutationField("undoReview", (t) =>
+  t.id({
+    description: "Deletes a review of your own, and returns its id. If it replaced an earlier one, that counts again.",
+    args: { id: t.arg.id({ required: true, description: "The review's id." }) },
+    resolve: (_, { id }, { caller }) => undoReview(caller, id).then(() => id),
   }),
 );

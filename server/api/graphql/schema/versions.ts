@@ -24,7 +24,8 @@ export const Version: ObjectType<VersionRow> = builder.prismaObject("Version", {
       select: { liveIn: { select: { id: true } } },
       resolve: ({ liveIn }) => liveIn !== null,
     }),
-    author: t.exposeString("author", { description: "The name of the token that made it." }),
+    authorId: t.exposeID("authorId", { description: "The id of the person or token that made it." }),
+    author: t.exposeString("author", { description: "Their name at the time." }),
     createdAt: t.expose("createdAt", { type: "DateTime", description: "When it was made." }),
   }),
 });
@@ -43,7 +44,8 @@ const Activation = builder.prismaObject("Activation", {
     version: t.relation("version", { description: "The version." }),
     cause: t.expose("cause", { type: ActivationCause, description: "Why it went live." }),
     reason: t.exposeString("reason", { nullable: true, description: "What its author gave as the reason." }),
-    author: t.exposeString("author", { description: "The name of the token that caused it." }),
+    authorId: t.exposeID("authorId", { description: "The id of the person or token that caused it." }),
+    author: t.exposeString("author", { description: "Their name at the time." }),
     createdAt: t.expose("createdAt", { type: "DateTime", description: "When it happened." }),
   }),
 });

@@ -50,7 +50,7 @@ export const evalRun = component(
         "`cooperative` when a part of the target is behind a URL or unguarded, and has to hold its own tools back. `guarded` when a guard withholds the tool calls of an agent in code.",
       ),
     labels: z.record(z.string(), z.string()).describe("Such as branch and commit."),
-    author: z.string().describe("The name of the token that started it."),
+    author: z.string().describe("The name of the person or token that started it."),
     created_at: time.describe("When it was accepted."),
     finished_at: time.nullable().describe("When it ended."),
   }),

@@ -1,6 +1,7 @@
 import type { Suite } from "../../../platform/db/client.ts";
 import { announce } from "../../../platform/db/events.ts";
 import { enqueue } from "../../../platform/db/queue.ts";
+import { audit } from "../../workspaces/audit.ts";
 import { type Caller, requireScope, withExclusiveLock } from "../../workspaces/caller.ts";
 import { findSuite, topicsOfSuite } from "./suites.ts";
 
@@ -25,7 +26,7 @@ export async function deleteSuite(caller: Caller, id: string): Promise<void> {
       where: { canaries: { some: { suiteId: suite.id, status: "RUNNING" } } },
     });
     for (const { targetId } of waiting) await enqueue(db, "decide_canaries", { workspaceId, targetId });
-    await db.suite.delete({ where: { id: suite.id } });
+    await audit(caller, "suite.deleted", await db.suite.delete({ where: { id: suite.id } }));
     await enqueue(db, "sweep_blobs", { workspaceId });
     await announce(db, [...topicsOfSuite(suite), ...unfinished.map((run) => `run-ended:${run.id}` as const)]);
   });

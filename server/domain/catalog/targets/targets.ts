@@ -3,6 +3,7 @@ import { found, type Target, type TargetKind } from "../../../platform/db/client
 import { announce } from "../../../platform/db/events.ts";
 import { type Page, paged } from "../../../platform/db/page.ts";
 import { enqueue } from "../../../platform/db/queue.ts";
+import { audit } from "../../workspaces/audit.ts";
 import { type Caller, requireScope, withExclusiveLock } from "../../workspaces/caller.ts";
 import { findProject } from "../../workspaces/projects.ts";
 
@@ -45,7 +46,7 @@ export async function deleteTarget(caller: Caller, id: string): Promise<void> {
       ...runs.map((run) => `the unfinished run ${run.id}`),
     ];
     if (users.length > 0) throw inUse(`The ${target.kind.toLowerCase()} "${target.name}"`, users);
-    await db.target.delete({ where: { id } });
+    await audit(caller, "target.deleted", await db.target.delete({ where: { id } }));
     await enqueue(db, "sweep_blobs", { workspaceId });
     await announce(db, [`target:${target.id}`]);
   });

@@ -13,6 +13,8 @@ import { findOwner, type Owner, type OwnerRef } from "../../catalog/cases/owner.
 import { fieldsOf } from "../../catalog/cases/rows.ts";
 import type { TestCaseFields } from "../../catalog/content/input.ts";
 import { everyTestCase } from "../../catalog/content/read.ts";
+import { labelledAnswers } from "../../queues/labels.ts";
+import { standingReviews } from "../../results/reviews/search.ts";
 import { readCaseRuns } from "../../results/runs/read.ts";
 import { errorOf } from "../../results/runs/results.ts";
 import { type CaseRunFilter, getRun, listCaseRuns } from "../../results/runs/runs.ts";
@@ -23,6 +25,7 @@ import { spoolRecords } from "./spool.ts";
 import { casesLayout } from "./write-cases.ts";
 import { type Layout, MEDIA_TYPES } from "./write-records.ts";
 import { type CaseResult, resultsLayout } from "./write-results.ts";
+import { REVIEWS_LAYOUT } from "./write-reviews.ts";
 
 export interface ExportedFile {
   fileName: string;
@@ -61,6 +64,17 @@ export async function exportResults(
   const run = await getRun(caller, runId);
   const file = await written(format, resultsLayout(format), resultsOf(caller, run, filter), mostBytes);
   return { ...file, fileName: fileName(run.name, "results", format) };
+}
+
+/** The reviewed answers of a queue or of some runs, one record each, as a file to calibrate a metric on. */
+export async function exportReviews(
+  caller: Caller,
+  selection: unknown,
+  format: FileFormat,
+  mostBytes: number = LIMITS.downloadBytes,
+): Promise<ExportedFile> {
+  const file = await written(format, REVIEWS_LAYOUT, await labelledAnswers(caller, selection), mostBytes);
+  return { ...file, fileName: `reviews.${format}` };
 }
 
 function fileName(name: string, contents: string, format: FileFormat): string {
@@ -110,10 +124,22 @@ const EXPORTED = [
 
 async function* resultsOf(caller: Caller, run: Run, filter: CaseRunFilter): AsyncGenerator<CaseResult[]> {
   for await (const rows of everyPage((page) => listCaseRuns(caller, run, filter, page))) {
+    const reviews = await standingReviews(caller, rows);
     for await (const batch of readCaseRuns(caller, rows, EXPORTED)) {
       yield batch.map((row) => {
         const { key, name, tags, trial, status, content, answer, scores } = row;
-        return { key, name, tags, trial, status, content, answer, scores, error: errorOf(row) };
+        return {
+          key,
+          name,
+          tags,
+          trial,
+          status,
+          content,
+          answer,
+          scores,
+          error: errorOf(row),
+          reviews: reviews.get(row.id),
+        };
       });
     }
   }

@@ -3,9 +3,11 @@ import type { Answer } from "../../../engine/generation/types.ts";
 import type { Score } from "../../../engine/judging/types.ts";
 import type { FaultInfo } from "../../../platform/core/fault.ts";
 import type { JsonObject } from "../../../platform/core/json.ts";
+import type { Review } from "../../../platform/db/client.ts";
 import type { CaseContent } from "../../catalog/content/input.ts";
 import type { FileFormat } from "./file-formats.ts";
 import { isTable, type Layout } from "./write-records.ts";
+import { reviewRecord } from "./write-reviews.ts";
 
 /** One trial of one case. */
 export interface CaseResult {
@@ -18,6 +20,7 @@ export interface CaseResult {
   answer: Pick<Answer, "output" | "toolCalls" | "statusCode" | "latencyMs" | "usage" | "conversation"> | null;
   scores: Score[];
   error: FaultInfo | null;
+  reviews?: Review[];
 }
 
 const COLUMNS = ["key", "name", "trial", "status", "input", "expectedOutput", "actualOutput", "error", "errorCode"];
@@ -28,19 +31,27 @@ const CONVERSATION = ["turns", "ending", "userCost"];
 export function resultsLayout(format: FileFormat): Layout<CaseResult> {
   const scoreColumns = new Set<string>();
   let hasConversations = false;
+  let hasReviews = false;
   return {
     recordOf(result) {
       hasConversations ||= Boolean(result.answer?.conversation);
+      hasReviews ||= Boolean(result.reviews);
       if (!isTable(format)) return { ...recordOf(result), scores: result.scores.map(scoreRecord) };
       const cells = result.scores.flatMap(scoreCells);
       for (const [column] of cells) scoreColumns.add(column);
       return { ...recordOf(result), ...Object.fromEntries(cells) };
     },
-    columns: () => [...COLUMNS, ...scoreColumns, ...MEASURES, ...(hasConversations ? CONVERSATION : [])],
+    columns: () => [
+      ...COLUMNS,
+      ...scoreColumns,
+      ...MEASURES,
+      ...(hasConversations ? CONVERSATION : []),
+      ...(hasReviews ? ["reviews"] : []),
+    ],
   };
 }
 
-function recordOf({ key, name, tags, trial, status, content, answer, error }: CaseResult): JsonObject {
+function recordOf({ key, name, tags, trial, status, content, answer, error, reviews }: CaseResult): JsonObject {
   return {
     key,
     name,
@@ -59,6 +70,7 @@ function recordOf({ key, name, tags, trial, status, content, answer, error }: Ca
     cost: answer?.usage.cost ?? null,
     tags,
     ...(answer?.conversation && conversationRecord(answer.conversation)),
+    ...(reviews && { reviews: reviews.map(reviewRecord) }),
   };
 }
 

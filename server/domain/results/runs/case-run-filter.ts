@@ -15,6 +15,7 @@ const caseRunFilterInput = z.object({
   key: name.nullish(),
   tag: name.nullish(),
   reviewed: z.boolean().nullish(),
+  reviewedByMe: z.boolean().nullish(),
 });
 
 export type CaseRunFilter = z.input<typeof caseRunFilterInput>;
@@ -27,8 +28,8 @@ const searched = ({ workspaceId }: Run) => Prisma.sql`concat_ws(chr(10), name, c
 
 /** A query for the ids of a run's case runs that a filter lets through. */
 export function matchingCaseRuns(caller: Caller, run: Run, filter: CaseRunFilter): Prisma.Sql {
-  const { statuses, search, text, mustPass, key, tag, reviewed } = parse(caseRunFilterInput, filter);
-  if (typeof reviewed === "boolean") requireScope(caller, "review:read");
+  const { statuses, search, text, mustPass, key, tag, reviewed, reviewedByMe } = parse(caseRunFilterInput, filter);
+  if (typeof (reviewed ?? reviewedByMe) === "boolean") requireScope(caller, "review:read");
   const conditions = [
     Prisma.sql`run_id = ${run.id}::uuid`,
     statuses && Prisma.sql`status = any(${statuses}::case_run_status[])`,
@@ -39,6 +40,9 @@ export function matchingCaseRuns(caller: Caller, run: Run, filter: CaseRunFilter
     typeof mustPass === "boolean" && Prisma.sql`(content ->> 'mustPass')::boolean = ${mustPass}`,
     typeof reviewed === "boolean" &&
       Prisma.sql`exists (select from reviews where case_run_id = case_runs.id) = ${reviewed}`,
+    typeof reviewedByMe === "boolean" &&
+      Prisma.sql`exists (
+        select from reviews where case_run_id = case_runs.id and author_id = ${caller.authorId}::uuid) = ${reviewedByMe}`,
   ];
   return Prisma.sql`select id from case_runs where ${allOf(conditions)}`;
 }
