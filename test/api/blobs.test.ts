@@ -23,7 +23,7 @@ async function agentWithLongCase() {
   const api = await server.workspace();
   const { id: modelId } = await addModel(api, (request) => {
     if (isJudgeRequest(request)) return goodReply(request);
-    return request.body.messages.at(-1)?.role === "tool" ? "OK" : { toolCalls: [{ name: "search" }] };
+    return request.body.messages.at(-1)?.role === "tool" ? long("OK") : { toolCalls: [{ name: "search" }] };
   });
   const targetId = await create(api, "Agent", { name: "Searcher", modelId, tools: [{ name: "search" }] });
   const [caseId] = await addCases(api, { targetId }, [CASE]);
@@ -40,6 +40,7 @@ async function expectWhole(api: Api, id: string) {
   expect(inPage).toMatchObject({ status: "PASSED", input: CASE.input, context: CASE.context });
   expect(JSON.stringify(inPage.toolResults)).toBe(JSON.stringify(CASE.toolResults));
   expect(inPage.transcript).toContainEqual({ kind: "TOOL_RESULT", content: JSON.stringify(CASE.toolResults.search) });
+  expect(inPage.transcript.at(-1)).toEqual({ kind: "MESSAGE", content: long("OK") });
   expect(inPage.scores).toEqual([{ verdicts: CASE.context.map((text) => ({ text, verdict: "consistent" })) }]);
   expect(await api.graphql(`query ($id: ID!) { caseRun(id: $id) { ${fields} } }`, { id: caseRunId })).toEqual({
     caseRun: inPage,
@@ -57,7 +58,7 @@ test("long content is stored once for all runs and trials, and reads back whole"
   expect(await blobCount()).toBe(4);
   const [{ size }] = await prisma.$queryRaw<[{ size: number }]>`
     select max(length(content::text || answer::text || scores::text)) as size from case_runs where run_id = ${again.id}::uuid`;
-  expect(size).toBeLessThan(2000);
+  expect(size).toBeLessThan(2000 + JSON.stringify(long("OK")).length);
 });
 
 test("deleting a target frees its blobs, and not another workspace's equal ones", async () => {

@@ -8,7 +8,7 @@ import {
 } from "../../../domain/gates/coverage/live-results.ts";
 import { inBatches } from "../batch.ts";
 import { builder, enumType, type ObjectType } from "../builder.ts";
-import { pageOf } from "../connection.ts";
+import { pageOfTestCases } from "../test-case-page.ts";
 import { CaseRun } from "./case-runs.ts";
 import { TestCase, TestCaseConnection } from "./cases.ts";
 import { Suite } from "./suites.ts";
@@ -78,8 +78,8 @@ function hasLiveResults<Row>(type: ObjectType<Row>, asOwner: (row: Row) => Owner
           tag: t.arg.string({ description: "Only those with this tag." }),
           state: t.arg({ type: LiveState, description: "Only the enabled ones in this state." }),
         },
-        resolve: async (row, args, { caller }) => ({
-          ...(await pageOf(args, (page) => findCases(caller, asOwner(row), args, page))),
+        resolve: async (row, args, { caller }, info) => ({
+          ...(await pageOfTestCases(caller, args, info, (page) => findCases(caller, asOwner(row), args, page))),
           count: () => countFoundCases(caller, asOwner(row), args),
         }),
       }),

@@ -3,7 +3,7 @@ import { name, parse } from "../../../platform/core/input.ts";
 import { found, type Prisma, type TestCase } from "../../../platform/db/client.ts";
 import { nameContains, type Page, paged } from "../../../platform/db/page.ts";
 import { type Caller, requireScope } from "../../workspaces/caller.ts";
-import type { TestCaseHead } from "../content/read.ts";
+import { HEAD_ONLY, type TestCaseHead } from "../content/read.ts";
 import type { Owner } from "./owner.ts";
 
 const filterInput = z.object({ search: name.nullish(), tag: name.nullish(), enabled: z.boolean().nullish() });
@@ -20,7 +20,7 @@ export async function listTestCases(
   requireScope(caller, "test_case:read");
   return caller.db.testCase.findMany({
     ...paged(matching(owner, filter), "oldestFirst", page),
-    omit: { content: true, metadata: true },
+    omit: HEAD_ONLY,
   });
 }
 

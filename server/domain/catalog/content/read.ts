@@ -2,8 +2,10 @@ import type { Db, TestCase } from "../../../platform/db/client.ts";
 import { everyPage, type Page } from "../../../platform/db/page.ts";
 import { inSizedBatches } from "../../../platform/db/sized.ts";
 
-/** A test case without the two columns that may be large. */
-export type TestCaseHead = Omit<TestCase, "content" | "metadata">;
+/** For Prisma's `omit`: the two columns that may be large. */
+export const HEAD_ONLY = { content: true, metadata: true } as const;
+
+export type TestCaseHead = Omit<TestCase, keyof typeof HEAD_ONLY>;
 
 /** The whole of these cases as they are now, in their order and in batches of a few MiB. Deleted ones are left out. */
 export async function* readTestCases(db: Db, heads: readonly { id: string }[]): AsyncGenerator<TestCase[]> {

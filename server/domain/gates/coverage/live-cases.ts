@@ -1,6 +1,7 @@
+import { HEAD_ONLY, type TestCaseHead } from "../../catalog/content/read.ts";
 import { z } from "zod";
 import { name, parse } from "../../../platform/core/input.ts";
-import { Prisma, type TestCase } from "../../../platform/db/client.ts";
+import { Prisma } from "../../../platform/db/client.ts";
 import { allOf, containing } from "../../../platform/db/conditions.ts";
 import { type Page, paged, pagedSql } from "../../../platform/db/page.ts";
 import type { Owner } from "../../catalog/cases/owner.ts";
@@ -22,10 +23,10 @@ export async function liveCounts(caller: Caller, owner: Owner): Promise<Record<L
 }
 
 /** Finds an owner's cases by what they say and by how they do on the live version, oldest first. */
-export async function findCases(caller: Caller, owner: Owner, filter: Filter, page: Page): Promise<TestCase[]> {
+export async function findCases(caller: Caller, owner: Owner, filter: Filter, page: Page): Promise<TestCaseHead[]> {
   const rows = await caller.db.$queryRaw<{ id: string }[]>`
     select id from (${await matching(caller, owner, filter)}) as found ${pagedSql("oldestFirst", page)}`;
-  return caller.db.testCase.findMany(paged({ id: { in: rows.map(({ id }) => id) } }, "oldestFirst", page));
+  return caller.db.testCase.findMany({ ...paged({ id: { in: rows.map(({ id }) => id) } }, "oldestFirst", page), omit: HEAD_ONLY });
 }
 
 export async function countFoundCases(caller: Caller, owner: Owner, filter: Filter): Promise<number> {

@@ -37,10 +37,18 @@ export const CONTENT_OUTLINE: Prisma.Sql = Prisma.sql`(
 
 /** What the target was given tends to be the same in every run. What it said does not, and stays in the row. */
 export function answerOutline(answer: Answer, blobs: NewBlobs): object {
-  const transcript = answer.transcript.map((entry) =>
-    entry.kind === "TOOL_RESULT" || entry.kind === "USER_MESSAGE" ? outlineOf(entry, ["content"], blobs) : entry,
-  );
+  const transcript = answer.transcript.map((entry) => {
+    if (entry.kind === "TOOL_RESULT" || entry.kind === "USER_MESSAGE") return outlineOf(entry, ["content"], blobs);
+    const repeatsOutput = entry.content === answer.output && entry.content.length >= SHORTEST_BLOB;
+    return repeatsOutput ? { ...entry, content: null } : entry;
+  });
   return outlineOf({ ...answer, transcript }, ["retrievedContext", "tools", "logs"], blobs);
+}
+
+/** A long output is stored once. The entry of the transcript that says it has null for its content. */
+export function withOutputInTranscript(answer: Answer): Answer {
+  const content = answer.output ?? "";
+  return { ...answer, transcript: answer.transcript.map((entry) => (entry.content === null ? { ...entry, content } : entry)) };
 }
 
 /** The texts that verdicts are about come from the case, so they repeat even when the judge words its reasons anew. */

@@ -6,7 +6,7 @@ import { columnDecoder, type Prisma } from "../../../platform/db/client.ts";
 import type { CaseContent } from "../../catalog/content/input.ts";
 import { contentOf, metadataOf } from "../../catalog/content/stored.ts";
 import { fillIn, hashesIn, type Outline } from "../blobs/blobs.ts";
-import { rejoined } from "../blobs/outlines.ts";
+import { rejoined, withOutputInTranscript } from "../blobs/outlines.ts";
 
 const ANSWER = laterFields<Answer>({ warnings: [], tools: null, logs: [], offeredTools: null, conversation: null });
 const SCORE = laterFields<Score>({ label: null });
@@ -56,7 +56,7 @@ export function columnsWith(parts: readonly Part[]): Column[] {
 /** Decodes the columns that hold these parts, and keeps nothing else of them. */
 export function outlined<P extends Part>(stored: StoredColumns, parts: readonly P[]): Outlined<P> {
   const content = stored.content ? picked(contentOf({ content: stored.content }), "content", parts) : {};
-  const answer = stored.answer ? picked(decodeAnswer(stored.answer), "answer", parts) : null;
+  const answer = stored.answer ? picked(withOutputInTranscript(decodeAnswer(stored.answer)), "answer", parts) : null;
   const decodedScores = stored.scores ? decodeScores(stored.scores) : [];
   const scores = parts.some((part) => part === "verdicts") ? decodedScores : decodedScores.map(brief);
   const metadata = metadataOf({ metadata: stored.metadata ?? null });
