@@ -3,6 +3,7 @@
 import { Argument, program } from "commander";
 import { killPostgres, restartPostgres } from "./faults/database.ts";
 import { killLimitHolder } from "./faults/limits.ts";
+import { largeReplies, sweptBlobs } from "./faults/large.ts";
 import { failingModels, modelOutage, slowModel, stalledModels } from "./faults/models.ts";
 import { deploy, freezeWorker, killServer, killWorker } from "./faults/processes.ts";
 import { killRunner } from "./faults/runners.ts";
@@ -27,6 +28,8 @@ const ALL: Record<string, Scenario> = {
   "slow-model": slowModel,
   "model-outage": modelOutage,
   "deaf-subscribers": deafSubscribers,
+  "large-replies": largeReplies,
+  "swept-blobs": sweptBlobs,
 };
 
 program

@@ -1,14 +1,33 @@
 // `npm run bench [-- WORKLOAD...]`. docs/benchmarks.md has the method and the figures.
+
 import os from "node:os";
 import { table } from "../../server/cli/terminal/print.ts";
 import { crowd, queueJump } from "./contention.ts";
 import { guard } from "./guard.ts";
 import { history } from "./history.ts";
+import { disk } from "./large/disk.ts";
+import { agentMemory, ragMemory } from "./large/memory.ts";
+import { outsized } from "./large/outsized.ts";
+import { reports } from "./large/reports.ts";
 import { startStandIn } from "./stand-in.ts";
 import { latency, overhead, scale, workers } from "./throughput.ts";
 import type { Figure, Workload } from "./workload.ts";
 
-const WORKLOADS: Record<string, Workload> = { overhead, latency, scale, workers, queueJump, crowd, history, guard };
+const WORKLOADS: Record<string, Workload> = {
+  overhead,
+  latency,
+  scale,
+  workers,
+  queueJump,
+  crowd,
+  history,
+  guard,
+  disk,
+  agentMemory,
+  ragMemory,
+  outsized,
+  reports,
+};
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(WORKLOADS);
 const workloads = chosen.map((name) => {
