@@ -2,8 +2,8 @@
 
 import { Argument, program } from "commander";
 import { killPostgres, restartPostgres } from "./faults/database.ts";
-import { killLimitHolder } from "./faults/limits.ts";
 import { largeReplies, sweptBlobs } from "./faults/large.ts";
+import { killLimitHolder } from "./faults/limits.ts";
 import { failingModels, modelOutage, slowModel, stalledModels } from "./faults/models.ts";
 import { deploy, freezeWorker, killServer, killWorker } from "./faults/processes.ts";
 import { killRunner } from "./faults/runners.ts";

@@ -39,7 +39,9 @@ export const sweptBlobs: Scenario = ({ seed }) =>
     for (let round = 0; round < ROUNDS; round++) {
       const targetId = await agentOnModel(api, `Agent ${round}`, model.url, 1);
       const fields = { name: "Long", input: "Hello", context, expectedOutput: "OK", metrics: [{ name: "Contains" }] };
-      await api.graphql("mutation ($input: CreateTestCasesInput!) { createTestCases(input: $input) { id } }", { input: { targetId, cases: [fields] } });
+      await api.graphql("mutation ($input: CreateTestCasesInput!) { createTestCases(input: $input) { id } }", {
+        input: { targetId, cases: [fields] },
+      });
       const start = "mutation ($targetId: ID!) { startRun(input: { targetId: $targetId }) { id } }";
       const [{ startRun }] = await Promise.all([
         sleep(random(0, 60)).then(() => api.graphql(start, { targetId })),

@@ -11,7 +11,17 @@ import { namesOnNodes } from "./selection.ts";
 /** The fields that are known to need neither a case's content nor its metadata. Any other gets the whole case. */
 const OF_THE_HEAD = new Set([
   ...["__typename", "id", "key", "name", "tags", "enabled", "createdAt", "updatedAt"],
-  ...["targetId", "target", "suiteId", "suite", "judgeModelId", "judgeModel", "latestCaseRun", "liveResult", "caseRuns"],
+  ...[
+    "targetId",
+    "target",
+    "suiteId",
+    "suite",
+    "judgeModelId",
+    "judgeModel",
+    "latestCaseRun",
+    "liveResult",
+    "caseRuns",
+  ],
 ]);
 
 const STORED_FIELDS = new Set<string>([...caseContentInput.keyof().options, "metadata"]);

@@ -1,10 +1,10 @@
-import { HEAD_ONLY, type TestCaseHead } from "../../catalog/content/read.ts";
 import { z } from "zod";
 import { name, parse } from "../../../platform/core/input.ts";
 import { Prisma } from "../../../platform/db/client.ts";
 import { allOf, containing } from "../../../platform/db/conditions.ts";
 import { type Page, paged, pagedSql } from "../../../platform/db/page.ts";
 import type { Owner } from "../../catalog/cases/owner.ts";
+import { HEAD_ONLY, type TestCaseHead } from "../../catalog/content/read.ts";
 import { type Caller, requireScope } from "../../workspaces/caller.ts";
 import { LIVE_STATES, type LiveState, liveStates } from "./live-results.ts";
 
@@ -26,7 +26,10 @@ export async function liveCounts(caller: Caller, owner: Owner): Promise<Record<L
 export async function findCases(caller: Caller, owner: Owner, filter: Filter, page: Page): Promise<TestCaseHead[]> {
   const rows = await caller.db.$queryRaw<{ id: string }[]>`
     select id from (${await matching(caller, owner, filter)}) as found ${pagedSql("oldestFirst", page)}`;
-  return caller.db.testCase.findMany({ ...paged({ id: { in: rows.map(({ id }) => id) } }, "oldestFirst", page), omit: HEAD_ONLY });
+  return caller.db.testCase.findMany({
+    ...paged({ id: { in: rows.map(({ id }) => id) } }, "oldestFirst", page),
+    omit: HEAD_ONLY,
+  });
 }
 
 export async function countFoundCases(caller: Caller, owner: Owner, filter: Filter): Promise<number> {

@@ -48,7 +48,10 @@ export function answerOutline(answer: Answer, blobs: NewBlobs): object {
 /** A long output is stored once. The entry of the transcript that says it has null for its content. */
 export function withOutputInTranscript(answer: Answer): Answer {
   const content = answer.output ?? "";
-  return { ...answer, transcript: answer.transcript.map((entry) => (entry.content === null ? { ...entry, content } : entry)) };
+  return {
+    ...answer,
+    transcript: answer.transcript.map((entry) => (entry.content === null ? { ...entry, content } : entry)),
+  };
 }
 
 /** The texts that verdicts are about come from the case, so they repeat even when the judge words its reasons anew. */
