@@ -34,10 +34,9 @@ export function CaseTitle({ id, name, input, turns, user, tags, enabled, mustPas
         </Text>
         <Group
           gap={4}
-          wrap="nowrap"
           visibleFrom="md"
           component="span"
-          flex="0 1000 auto"
+          flex="1 1 0" miw={0} mah={20}
           style={{ overflow: "hidden" }}
         >
           {[...labels].map((label) => (

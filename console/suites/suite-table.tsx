@@ -13,7 +13,7 @@ graphql(`
     id name description status passThreshold scheduleEnabled scheduleIntervalMinutes canaryEnabled
     scheduleCron scheduleTimeZone
     target { id name }
-    evidence { standing run { createdAt counts { passed total } } }
+    evidence { standing run { createdAt counts { passed total } summary { mustPassFailed } } }
   }
 `);
 
@@ -55,8 +55,8 @@ export function SuiteTable({ suites, empty }: { suites: Suite[]; empty?: ReactNo
         {
           title: "Suite",
           fill: true,
-          cell: ({ id, name, description }) => (
-            <RowTitle to={`/suites/${id}`} detail={description}>
+          cell: ({ id, name, description, evidence }) => (
+            <RowTitle to={`/suites/${id}`} detail={evidence.run?.summary?.mustPassFailed ? "A must-pass case failed." : description}>
               {name}
             </RowTitle>
           ),

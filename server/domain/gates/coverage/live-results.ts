@@ -1,3 +1,4 @@
+import { MAX, NIL } from "uuid";
 import { type CaseRun, Prisma, type TestCase } from "../../../platform/db/client.ts";
 import { findOwner, type Owner } from "../../catalog/cases/owner.ts";
 import { liveFingerprints } from "../../catalog/targets/fingerprint.ts";
@@ -45,17 +46,17 @@ export async function liveStates(caller: Caller, owner: Owner): Promise<Prisma.S
   const targetId = owner.suite ? owner.suite.targetId : owner.id;
   const today = (await liveFingerprints(db, workspaceId, targetId ? [targetId] : [])).get(targetId ?? "") ?? "";
   const runIds = await liveRuns(caller, owner, today);
-  // Ids bound each search of a case's history, so that older runs cost nothing.
-  const endOf = (runId: Prisma.Sql, order: "asc" | "desc") =>
-    Prisma.sql`(select id from case_runs where run_id = ${runId} order by id ${Prisma.raw(order)} limit 1)`;
-  const chosen = Prisma.sql`coalesce(newest.run_id, e.run_id)`;
+  // A case's history is read from its newest end, and no further back than a result that counts could lie.
+  const [first] = await db.$queryRaw<{ id: string }[]>`
+    select id from case_runs where (run_id, id) > (${runIds[0] ?? MAX}::uuid, ${NIL}::uuid) order by run_id, id limit 1`;
   return Prisma.sql`
     select c.*, trial.id as case_run_id,
       case
         when trial.status in ('QUEUED', 'RUNNING') then 'RUNNING'
         when trial.status in ('FAILED', 'ERRORED') then trial.status::text
         when trial.status = 'PASSED' and trial.answered_at > ${expiryCutoff(app.now())}::timestamptz then 'PASSING'
-        when (select true from case_runs where test_case_id = c.id and status in ('PASSED', 'FAILED', 'ERRORED') limit 1) then 'STALE'
+        when (select true from case_runs where test_case_id = c.id and status in ('PASSED', 'FAILED', 'ERRORED')
+          order by id desc limit 1) then 'STALE'
         else 'NEVER_RUN'
       end as state
     from test_cases c
@@ -63,15 +64,18 @@ export async function liveStates(caller: Caller, owner: Owner): Promise<Prisma.S
     left join evidence e on (e.test_case_id, e.target_fingerprint, e.case_fingerprint, e.judge_fingerprint)
       = (c.id, ${today}, c.fingerprint, coalesce(judge.fingerprint, ''))
     left join lateral (
-      select run_id from case_runs
-      where test_case_id = c.id and id >= ${endOf(Prisma.sql`${runIds[0] ?? null}::uuid`, "asc")}
-        and run_id::text = any(${runIds}::text[])
+      select id, run_id, trial from case_runs
+      where test_case_id = c.id and id >= case when e.run_id is null then ${first?.id ?? MAX}::uuid else ${NIL}::uuid end
+        and (run_id = e.run_id or run_id::text = any(${runIds}::text[]))
         and (case_fingerprint, judge_fingerprint) = (c.fingerprint, coalesce(judge.fingerprint, ''))
       order by id desc limit 1
     ) as newest on true
     left join lateral (
-      select id, status, coalesce(answered_at, finished_at) as answered_at from case_runs trial
-      where test_case_id = c.id and id between ${endOf(chosen, "asc")} and ${endOf(chosen, "desc")}
+      select * from (
+        select id, status, coalesce(answered_at, finished_at) as answered_at from case_runs
+        where test_case_id = c.id and id <= newest.id and run_id::text = newest.run_id::text
+        order by id desc limit newest.trial
+      ) as trial
       order by ${WORST_TRIAL_FIRST} limit 1
     ) as trial on true
     where c.${owner.column} = ${owner.id}::uuid`;
