@@ -32,13 +32,7 @@ export function CaseTitle({ id, name, input, turns, user, tags, enabled, mustPas
         <Text span fw={500} truncate c={enabled ? undefined : "dimmed"}>
           {name}
         </Text>
-        <Group
-          gap={4}
-          visibleFrom="md"
-          component="span"
-          flex="1 1 0" miw={0} mah={20}
-          style={{ overflow: "hidden" }}
-        >
+        <Group gap={4} visibleFrom="md" component="span" flex="1 1 0" miw={0} mah={20} style={{ overflow: "hidden" }}>
           {[...labels].map((label) => (
             <Tag key={label}>{label}</Tag>
           ))}

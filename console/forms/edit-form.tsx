@@ -59,7 +59,11 @@ export function EditForm<Values extends Record<string, unknown>, Input extends o
       Nothing of yours was saved. Choose whose version stands where you both made a change, look it over, and save
       again.
       <Group gap="xs" mt="xs">
-{clashing.some((field) => field in form.values) && <Button variant="default" onClick={() => reopen(clashing)}>Take theirs</Button>}
+        {clashing.some((field) => field in form.values) && (
+          <Button variant="default" onClick={() => reopen(clashing)}>
+            Take theirs
+          </Button>
+        )}
         <Button variant="default" onClick={() => reopen([])}>
           Keep mine
         </Button>

@@ -45,7 +45,7 @@ export function PromotedTarget({ name, versionNumber, gated, evidence, ...copied
           Suite <TextLink to={runId ? `/runs/${runId}` : `/suites/${suiteId}`}>{name}</TextLink>:{" "}
           {words(standing).toLowerCase()}
           {passRate !== null && `, at ${percentAgainst(passRate, passThreshold)} against ${percent(passThreshold)}`}
-{standing === "FAILED" && (passRate ?? 0) >= passThreshold && ", on a must-pass case"}
+          {standing === "FAILED" && (passRate ?? 0) >= passThreshold && ", on a must-pass case"}
         </Text>
       ))}
     </Stack>

@@ -56,7 +56,10 @@ export function SuiteTable({ suites, empty }: { suites: Suite[]; empty?: ReactNo
           title: "Suite",
           fill: true,
           cell: ({ id, name, description, evidence }) => (
-            <RowTitle to={`/suites/${id}`} detail={evidence.run?.summary?.mustPassFailed ? "A must-pass case failed." : description}>
+            <RowTitle
+              to={`/suites/${id}`}
+              detail={evidence.run?.summary?.mustPassFailed ? "A must-pass case failed." : description}
+            >
               {name}
             </RowTitle>
           ),
