@@ -16,12 +16,15 @@ export function transcriptOf({ history, turn }: TracedConversation): TranscriptE
 export function sampleOfTrace(spans: Span[]): Sample {
   const conversation = conversationOf(spans);
   const { history, turn, input, output, retrievedContext } = conversation;
+  // An app that traces only its agent as a whole may have called any tool.
+  const showsCalls = spans.some(({ kind }) => kind === "MODEL" || kind === "TOOL");
+  const calls = turn.flatMap(({ toolCalls = [] }) => toolCalls.map(({ id, ...call }) => call));
   return sampleOf({
     input: input ?? "",
     output: output ?? "",
     history: textOnly(history),
     transcript: transcriptOf(conversation),
-    toolCalls: turn.flatMap(({ toolCalls = [] }) => toolCalls.map(({ id, ...call }) => call)),
+    toolCalls: showsCalls || calls.length > 0 ? calls : null,
     retrievedContext,
     tools: toolsOf(spans),
     latencyMs: latencyOf(spans),

@@ -4,7 +4,7 @@ import { readRequest } from "../../../server/engine/otlp/read.ts";
 import { conversationOf } from "../../../server/engine/traces/conversation.ts";
 import { toolsOf, traceWarnings, usageOf } from "../../../server/engine/traces/facts.ts";
 import { mergeSpans } from "../../../server/engine/traces/merge.ts";
-import { transcriptOf } from "../../../server/engine/traces/sample.ts";
+import { sampleOfTrace, transcriptOf } from "../../../server/engine/traces/sample.ts";
 import { wholeConversation } from "../../../server/engine/traces/thread.ts";
 import {
   assistant,
@@ -165,6 +165,12 @@ test("a call that failed and was tried again is no error of the request, and one
 
 test("a call whose result never came has none in the transcript", () => {
   expect(told(read(exportOf(needlessRefund().slice(0, 1)))).at(-1)).toBe('1 TOOL_CALL find_order {"order":7}');
+});
+
+test("where only the agent as a whole is traced, its tool calls are unknown, and not none", () => {
+  const whole = newTrace().span({ "input.value": "Hi", "output.value": "Hello." });
+  expect(sampleOfTrace(read(exportOf([whole])))).toMatchObject({ input: "Hi", output: "Hello.", toolCalls: null });
+  expect(sampleOfTrace(read(exportOf([exchange("Hi", "Hello.")]))).toolCalls).toEqual([]);
 });
 
 test("messages that an SDK's limits cut off are reported", () => {

@@ -3,6 +3,7 @@ import { conversationOf } from "../../../engine/traces/conversation.ts";
 import { latencyOf, modelsOf, traceWarnings, usageOf } from "../../../engine/traces/facts.ts";
 import { transcriptOf } from "../../../engine/traces/sample.ts";
 import type { Span } from "../../../engine/traces/span.ts";
+import { chunks } from "../../../platform/core/batch.ts";
 import { inBatches } from "../batch.ts";
 import { builder, type Context, type EnumType, enumType, type ObjectType } from "../builder.ts";
 import { connectionType, pageOf } from "../connection.ts";
@@ -21,10 +22,24 @@ export const CheckStatus: EnumType<"PASSED" | "FAILED" | "ERRORED"> = enumType("
   ERRORED: "No verdict could be had. It does not count in the pass rate.",
 });
 
-const spansOfTrace = inBatches(({ db }, traces: readonly TraceRow[]) => spansOf(db, traces));
+/** Any of them may be as large as a trace can be. */
+const TRACES_IN_MEMORY = 25;
+
+/** Reads a page's traces a few at a time, and keeps only what its fields take from them. */
+const readSpans = inBatches(async ({ db }, fields: readonly { trace: TraceRow; read(spans: Span[]): unknown }[]) => {
+  const values: unknown[] = [];
+  for (const traces of chunks([...new Set(fields.map(({ trace }) => trace))], TRACES_IN_MEMORY)) {
+    const spans = await spansOf(db, traces);
+    for (const [index, { trace, read }] of fields.entries()) {
+      const own = spans[traces.indexOf(trace)];
+      if (own) values[index] = read(own);
+    }
+  }
+  return values;
+});
 
 function fromSpans<T>(read: (spans: Span[]) => T): (trace: TraceRow, args: object, context: Context) => Promise<T> {
-  return (trace, _, context) => spansOfTrace(context, trace).then(read);
+  return (trace, _, context) => readSpans(context, { trace, read }) as Promise<T>;
 }
 
 export const Trace: ObjectType<TraceRow> = builder.objectRef<TraceRow>("Trace").implement({
