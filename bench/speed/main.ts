@@ -11,6 +11,7 @@ import { outsized } from "./large/outsized.ts";
 import { reports } from "./large/reports.ts";
 import { startStandIn } from "./stand-in.ts";
 import { latency, overhead, scale, workers } from "./throughput.ts";
+import { runsBesideTraces, traces } from "./traces.ts";
 import type { Figure, Workload } from "./workload.ts";
 
 const WORKLOADS: Record<string, Workload> = {
@@ -22,6 +23,8 @@ const WORKLOADS: Record<string, Workload> = {
   crowd,
   history,
   guard,
+  traces,
+  runsBesideTraces,
   disk,
   agentMemory,
   ragMemory,

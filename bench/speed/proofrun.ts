@@ -13,6 +13,8 @@ const CASES_PER_REQUEST = 2000;
 export interface Proofrun extends Pick<Measured, "peakMib"> {
   api: Api;
   dataDir: string;
+  /** With SIGKILL. */
+  kill(): void;
 }
 
 /** Lends `work` the built command, on the embedded Postgres in `dataDir` and with its default settings. */
@@ -30,7 +32,7 @@ export async function withProcess<T>(
       assert.equal(child.exitCode, null, output());
       await sleep(10);
     }
-    return await work({ api: apiAt(`${printedUrl()}`, TOKEN), dataDir, peakMib });
+    return await work({ api: apiAt(`${printedUrl()}`, TOKEN), dataDir, peakMib, kill: () => child.kill("SIGKILL") });
   } finally {
     child.kill();
     await ended;
