@@ -64,7 +64,7 @@ function TwoRuns(ids: { baselineId: string; candidateId: string }): ReactNode {
           title="Comparison"
           parent={{ to: `/runs/${ids.candidateId}`, label: compared.candidate.name }}
           badges={<Status status={compared.verdict} />}
-          about={`${count(compared.brokenCount, "case")} broken, ${count(compared.fixedCount)} fixed. ${MEANINGS[compared.verdict]}`}
+          about={`${tallyOf(compared)}. ${MEANINGS[compared.verdict]}`}
           actions={
             <>
               {can("run:write") && (
@@ -93,6 +93,11 @@ function TwoRuns(ids: { baselineId: string; candidateId: string }): ReactNode {
       )}
     </Loaded>
   );
+}
+
+function tallyOf({ brokenCount, fixedCount, unclearCount }: Compared): string {
+  const unclear = unclearCount > 0 ? `, ${count(unclearCount)} with no verdict` : "";
+  return `${count(brokenCount, "case")} broken, ${count(fixedCount)} fixed${unclear}`;
 }
 
 function figuresOf({ passRateChange: change, pValue, verdict, ...compared }: Compared): Figure[] {

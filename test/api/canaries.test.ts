@@ -59,6 +59,20 @@ describe("a new version under a canary", () => {
     expect(evidence).toEqual({ standing: "PASSING", run: { id: history[0].canaries[0].candidateRun.id } });
   });
 
+  it.each([
+    [1, "PASSED", /could be chance. With 12 cases, a true fall of up to/],
+    [6, "REGRESSED", /from 100% to 50%/],
+  ])("that blocks only a significant fall, and sees %i of 12 cases break, has %s", async (hard, status, reason) => {
+    const api = await server.workspace();
+    const cases = Array.from({ length: 12 }, (_, index) => ({ input: index < hard ? "Hard" : "Easy" }));
+    const { targetId } = await addSuite(api, { ...GUARD, canaryFailOn: "SIGNIFICANT" }, cases, answer);
+
+    await update(api, "Agent", targetId, { instructions: "Worse" });
+
+    const { history } = await decided(api, targetId);
+    expect(history[0].canaries).toMatchObject([{ status, reason: expect.stringMatching(reason) }]);
+  });
+
   it("is blocked when it is worse, until someone overrides that", async () => {
     const api = await server.workspace();
     const { targetId } = await addSuite(api, GUARD, CASES, answer);
