@@ -2,6 +2,7 @@
 
 import os from "node:os";
 import { table } from "../../server/cli/terminal/print.ts";
+import { overhead, shortRun } from "./command.ts";
 import { crowd, queueJump } from "./contention.ts";
 import { guard } from "./guard.ts";
 import { history } from "./history.ts";
@@ -10,11 +11,12 @@ import { agentMemory, ragMemory } from "./large/memory.ts";
 import { outsized } from "./large/outsized.ts";
 import { reports } from "./large/reports.ts";
 import { startStandIn } from "./stand-in.ts";
-import { latency, overhead, scale, workers } from "./throughput.ts";
+import { latency, scale, workers } from "./throughput.ts";
 import { runsBesideTraces, traces } from "./traces.ts";
 import type { Figure, Workload } from "./workload.ts";
 
 const WORKLOADS: Record<string, Workload> = {
+  shortRun,
   overhead,
   latency,
   scale,

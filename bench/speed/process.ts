@@ -1,9 +1,11 @@
+import assert from "node:assert/strict";
 import { type ChildProcessByStdio, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import type { Readable } from "node:stream";
+import { timed } from "./workload.ts";
 
 export interface Measured {
   child: ChildProcessByStdio<null, Readable, Readable>;
@@ -35,6 +37,19 @@ export function spawnMeasured(program: string, args: string[], env: Record<strin
   const sampling = setInterval(peakMib, SAMPLE_MS);
   child.on("exit", () => clearInterval(sampling));
   return { child, ended: once(child, "close").then(([code]) => code), output: () => output, peakMib };
+}
+
+export interface Timing {
+  seconds: number;
+  peakMib: number;
+}
+
+/** Runs a command that must succeed. */
+export async function timeToExit([program = "", ...args]: string[], env: Record<string, string>): Promise<Timing> {
+  const running = spawnMeasured(program, args, env);
+  const seconds = await timed(() => running.ended);
+  assert.equal(await running.ended, 0, running.output());
+  return { seconds, peakMib: running.peakMib() };
 }
 
 export async function inTemporaryFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {

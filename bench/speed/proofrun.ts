@@ -6,7 +6,7 @@ import { type Api, apiAt } from "../../test/support/api.ts";
 import { inTemporaryFolder, type Measured, spawnMeasured } from "./process.ts";
 import { CONCURRENCY, EXPECTED, questions, RUBRIC } from "./workload.ts";
 
-const MAIN = fileURLToPath(new URL("../../dist/server/cli/main.js", import.meta.url));
+export const MAIN: string = fileURLToPath(new URL("../../dist/server/cli/main.js", import.meta.url));
 const TOKEN = "token-of-the-benchmark";
 const CASES_PER_REQUEST = 2000;
 

@@ -1,44 +1,8 @@
-import assert from "node:assert/strict";
 import { inTemporaryFolder } from "./process.ts";
-import { measurePromptfoo, PROMPTFOO } from "./promptfoo.ts";
 import { addAgent, runAll, withNewServer, withProcess } from "./proofrun.ts";
-import { atLeast, atMost, CONCURRENCY, median, plain, timed, type Workload } from "./workload.ts";
+import { atLeast, atMost, CALLS_PER_CASE, CONCURRENCY, median, timed, type Workload } from "./workload.ts";
 
-const CALLS_PER_CASE = 2;
 const SLOW_MS = 200;
-
-/** Both tools are timed from their start to their exit, on a database that already exists. */
-export const overhead: Workload = async (standIn) => {
-  const cases = 10_000;
-  const callsBefore = await standIn.calls();
-  let runS = 0;
-  let peakMib = 0;
-  const wholeS = await inTemporaryFolder(async (dataDir) => {
-    await withProcess(["serve"], dataDir, async () => {});
-    return timed(() =>
-      withProcess(["serve"], dataDir, async (server) => {
-        const targetId = await addAgent(server.api, standIn.url(0), cases);
-        runS = await timed(() => runAll(server.api, targetId));
-        peakMib = server.peakMib();
-      }),
-    );
-  });
-  assert.equal((await standIn.calls()) - callsBefore, cases * CALLS_PER_CASE);
-  const ours = [
-    plain("Overhead, the run alone", cases / runS, "cases/s"),
-    plain("Overhead, with start, upload and stop", cases / wholeS, "cases/s"),
-    atMost(400, "Overhead, the server's peak memory", peakMib, "MiB"),
-  ];
-  if (!PROMPTFOO) return ours;
-
-  const peer = await measurePromptfoo(standIn.url(0), cases);
-  return [
-    ...ours,
-    plain("Overhead, promptfoo", cases / peer.seconds, "cases/s"),
-    plain("Overhead, promptfoo's peak memory", peer.peakMib, "MiB"),
-    atLeast(7, "Overhead, speed against promptfoo", peer.seconds / wholeS),
-  ];
-};
 
 export const latency: Workload = async (standIn) => {
   const cases = 1000;
@@ -47,10 +11,7 @@ export const latency: Workload = async (standIn) => {
     const targetId = await addAgent(api, standIn.url(SLOW_MS), cases);
     return median(3, () => timed(() => runAll(api, targetId)));
   });
-  const ours = atMost(1.2, "Latency-bound, against the ideal", seconds / idealS);
-  if (!PROMPTFOO) return [ours];
-  const peer = await measurePromptfoo(standIn.url(SLOW_MS), cases);
-  return [ours, plain("Latency-bound, promptfoo from start to exit", peer.seconds / idealS, "x")];
+  return [atMost(1.15, "Latency-bound, against the ideal", seconds / idealS)];
 };
 
 export const scale: Workload = async (standIn) => {

@@ -1,6 +1,7 @@
 import type { StandIn } from "./stand-in.ts";
 
 export const CONCURRENCY = 64;
+export const CALLS_PER_CASE = 2;
 export const RUBRIC = "The answer names the capital.";
 export const EXPECTED = "Paris";
 
