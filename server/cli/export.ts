@@ -3,7 +3,7 @@ import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { Command, Option } from "commander";
-import { FILE_FORMATS, type FileFormat, formatOf } from "../domain/files/case-files/file-formats.ts";
+import { FILE_FORMATS, type FileFormat, formatOf } from "../domain/files/case-files/formats/file-formats.ts";
 import { messageOf, SetupError } from "../platform/core/errors.ts";
 import { printable } from "./terminal/print.ts";
 

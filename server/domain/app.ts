@@ -54,7 +54,9 @@ export interface AppOptions extends Pick<EmbeddedOptions, "asServer"> {
 /** Loads the plugins, then starts or reaches the database and migrates it. A failure leaves nothing open. */
 export function openApp(settings: Settings, log: Logger, options: AppOptions = {}): Promise<App> {
   return startInOrder(async (atStop) => {
-    const metrics = await loadMetrics(settings.plugins);
+    const metrics = await loadMetrics(settings.plugins, (plugin, printed) =>
+      log.info({ plugin, printed }, "A plugin printed"),
+    );
     atStop(() => metrics.close());
     const vault = createVault(settings.secretKey ?? keptSecret(settings.dataDir, KEY_FILE));
 

@@ -7,7 +7,7 @@ import {
   exportReviews,
   exportTestCases,
 } from "../../domain/files/case-files/export.ts";
-import { FILE_FORMATS, type FileFormat } from "../../domain/files/case-files/file-formats.ts";
+import { FILE_FORMATS, type FileFormat } from "../../domain/files/case-files/formats/file-formats.ts";
 import { parse } from "../../platform/core/input.ts";
 import type { Admitted } from "../access/admission.ts";
 

@@ -1,3 +1,4 @@
+import { modelFingerprint } from "../../engine/providers/fingerprint.ts";
 import { withoutConflict } from "../../platform/core/edit-token.ts";
 import { inUse } from "../../platform/core/errors.ts";
 import { parse, patched } from "../../platform/core/input.ts";
@@ -10,7 +11,7 @@ import { audit, audited } from "../workspaces/audit.ts";
 import { type Caller, requireScope, transaction, withExclusiveLock } from "../workspaces/caller.ts";
 import { type ModelFields, modelInput } from "./input.ts";
 import { limitsOf } from "./limits.ts";
-import { modelFingerprint, openCredentials, pinModel, sealCredentials } from "./pin.ts";
+import { openCredentials, pinModel, sealCredentials } from "./pin.ts";
 import { requirePrices } from "./prices.ts";
 
 export async function listModels(caller: Caller, page: Page): Promise<Model[]> {

@@ -3,8 +3,6 @@ import { laterFields } from "../../platform/core/later-fields.ts";
 import type { Vault } from "../../platform/core/vault.ts";
 import { columnDecoder, type Model } from "../../platform/db/client.ts";
 
-export { modelFingerprint } from "../../engine/providers/fingerprint.ts";
-
 /** A model as a run holds on to it. */
 export interface PinnedModel {
   settings: ModelSettings;

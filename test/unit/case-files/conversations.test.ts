@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { testCaseInput } from "../../../server/domain/catalog/content/input.ts";
-import { FILE_FORMATS } from "../../../server/domain/files/case-files/file-formats.ts";
+import { FILE_FORMATS } from "../../../server/domain/files/case-files/formats/file-formats.ts";
 import { readCases } from "../../../server/domain/files/case-files/read-cases.ts";
 import { writeCases } from "./written.ts";
 

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import readXlsx from "read-excel-file/node";
 import { describe, expect, it } from "vitest";
 import { type TestCaseFields, testCaseInput } from "../../../server/domain/catalog/content/input.ts";
-import { FILE_FORMATS } from "../../../server/domain/files/case-files/file-formats.ts";
+import { FILE_FORMATS } from "../../../server/domain/files/case-files/formats/file-formats.ts";
 import { readRecords } from "../../../server/domain/files/case-files/formats/records.ts";
 import type { CaseResult } from "../../../server/domain/files/case-files/write-results.ts";
 import { NO_USAGE } from "../../../server/platform/core/usage.ts";

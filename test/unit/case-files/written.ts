@@ -1,5 +1,5 @@
 import type { TestCaseFields } from "../../../server/domain/catalog/content/input.ts";
-import type { FileFormat } from "../../../server/domain/files/case-files/file-formats.ts";
+import type { FileFormat } from "../../../server/domain/files/case-files/formats/file-formats.ts";
 import { casesLayout } from "../../../server/domain/files/case-files/write-cases.ts";
 import { type Layout, recordWriter } from "../../../server/domain/files/case-files/write-records.ts";
 import { type CaseResult, resultsLayout } from "../../../server/domain/files/case-files/write-results.ts";

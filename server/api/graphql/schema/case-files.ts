@@ -5,7 +5,7 @@ import {
   type ExportedFile as FileValue,
 } from "../../../domain/files/case-files/export.ts";
 import { CASE_FIELDS } from "../../../domain/files/case-files/fields/columns.ts";
-import type { FileFormat as FileFormatValue } from "../../../domain/files/case-files/file-formats.ts";
+import type { FileFormat as FileFormatValue } from "../../../domain/files/case-files/formats/file-formats.ts";
 import { type CaseImport, importColumns, importTestCases } from "../../../domain/files/case-files/import.ts";
 import type { ColumnMapping as ColumnMappingValue } from "../../../domain/files/case-files/read-cases.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";

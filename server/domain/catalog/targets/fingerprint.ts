@@ -1,9 +1,9 @@
 import { signatureOf } from "../../../engine/generation/code-agent.ts";
 import type { Endpoint, ResolvedTarget, Step } from "../../../engine/generation/types.ts";
+import { modelFingerprint } from "../../../engine/providers/fingerprint.ts";
 import type { ModelSettings } from "../../../engine/providers/types.ts";
 import { fingerprint } from "../../../platform/core/json.ts";
 import type { Db } from "../../../platform/db/client.ts";
-import { modelFingerprint } from "../../models/pin.ts";
 import { hashedChoices } from "../content/stored.ts";
 import { resolveLive } from "./resolve.ts";
 

@@ -19,7 +19,7 @@ import { readCaseRuns } from "../../results/runs/read.ts";
 import { errorOf } from "../../results/runs/results.ts";
 import { type CaseRunFilter, getRun, listCaseRuns } from "../../results/runs/runs.ts";
 import { type Caller, requireScope } from "../../workspaces/caller.ts";
-import type { FileFormat } from "./file-formats.ts";
+import type { FileFormat } from "./formats/file-formats.ts";
 import { inThread } from "./in-thread.ts";
 import { spoolRecords } from "./spool.ts";
 import { casesLayout } from "./write-cases.ts";

@@ -4,7 +4,7 @@ import { pipeline } from "node:stream/promises";
 import { Refusal } from "../../../platform/core/errors.ts";
 import type { JsonObject } from "../../../platform/core/json.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
-import type { FileFormat } from "./file-formats.ts";
+import type { FileFormat } from "./formats/file-formats.ts";
 import { mebibytes } from "./formats/problems.ts";
 import { recordWriter } from "./write-records.ts";
 

@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from "../../../platform/core/json.ts";
 import { type TestCaseFields, testCaseInput } from "../../catalog/content/input.ts";
 import { LATER_CASE_FIELDS } from "../../catalog/content/stored.ts";
-import type { FileFormat } from "./file-formats.ts";
+import type { FileFormat } from "./formats/file-formats.ts";
 import { isTable, type Layout, yamlItem } from "./write-records.ts";
 
 type Field = keyof TestCaseFields;

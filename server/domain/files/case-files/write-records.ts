@@ -5,7 +5,7 @@ import type { Json, JsonObject } from "../../../platform/core/json.ts";
 import { asText } from "../../../platform/core/json-path.ts";
 import { plainText, stringifyExact } from "../../../platform/core/long-integers.ts";
 import { escapeCell } from "./cell-escapes.ts";
-import type { FileFormat } from "./file-formats.ts";
+import type { FileFormat } from "./formats/file-formats.ts";
 import { type Writer, type WrittenCell, workbookWriter } from "./formats/write-workbook.ts";
 
 /** How the items of one export become records. */

@@ -5,7 +5,7 @@ import type { FaultInfo } from "../../../platform/core/fault.ts";
 import type { JsonObject } from "../../../platform/core/json.ts";
 import type { Review } from "../../../platform/db/client.ts";
 import type { CaseContent } from "../../catalog/content/input.ts";
-import type { FileFormat } from "./file-formats.ts";
+import type { FileFormat } from "./formats/file-formats.ts";
 import { isTable, type Layout } from "./write-records.ts";
 import { reviewRecord } from "./write-reviews.ts";
 

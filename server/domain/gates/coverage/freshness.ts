@@ -1,9 +1,9 @@
 import { defaultJudge } from "../../../engine/generation/inspect.ts";
+import { modelFingerprint } from "../../../engine/providers/fingerprint.ts";
 import { fingerprint } from "../../../platform/core/json.ts";
 import type { CaseRun, Run, Suite } from "../../../platform/db/client.ts";
 import { gradingOf } from "../../catalog/content/grading.ts";
 import { liveFingerprints } from "../../catalog/targets/fingerprint.ts";
-import { modelFingerprint } from "../../models/pin.ts";
 import { planOf } from "../../results/runs/plan.ts";
 import type { Caller } from "../../workspaces/caller.ts";
 

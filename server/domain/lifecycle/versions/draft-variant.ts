@@ -1,3 +1,4 @@
+import { modelFingerprint } from "../../../engine/providers/fingerprint.ts";
 import type { ModelSettings } from "../../../engine/providers/types.ts";
 import { invalidField, Refusal } from "../../../platform/core/errors.ts";
 import { referenced, type Version } from "../../../platform/db/client.ts";
@@ -6,7 +7,6 @@ import { targetFingerprint } from "../../catalog/targets/fingerprint.ts";
 import { pinTarget } from "../../catalog/targets/resolve.ts";
 import { findTarget } from "../../catalog/targets/targets.ts";
 import { versionOf } from "../../catalog/targets/versions.ts";
-import { modelFingerprint } from "../../models/pin.ts";
 import { findVariant } from "../../results/experiments/experiments.ts";
 import { planOf } from "../../results/runs/plan.ts";
 import { type Caller, requireScope, withExclusiveLock } from "../../workspaces/caller.ts";

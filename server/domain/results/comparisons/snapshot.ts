@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { modelFingerprint } from "../../../engine/providers/fingerprint.ts";
 import { Refusal } from "../../../platform/core/errors.ts";
 import { fingerprint } from "../../../platform/core/json.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
 import type { Run } from "../../../platform/db/client.ts";
-import { modelFingerprint } from "../../models/pin.ts";
 import { type Caller, requireScope } from "../../workspaces/caller.ts";
 import { isNarrowed, planOf } from "../runs/plan.ts";
 import { IS_OPEN } from "./open.ts";

@@ -1,5 +1,6 @@
 import { v7 as uuid } from "uuid";
 import { defaultJudge, isolationOf } from "../../../engine/generation/inspect.ts";
+import { modelFingerprint } from "../../../engine/providers/fingerprint.ts";
 import { Refusal } from "../../../platform/core/errors.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
 import { Prisma, type Run, type RunTrigger, type TestCase, toColumn } from "../../../platform/db/client.ts";
@@ -7,7 +8,7 @@ import { announce } from "../../../platform/db/events.ts";
 import { contentOf } from "../../catalog/content/stored.ts";
 import { targetFingerprint } from "../../catalog/targets/fingerprint.ts";
 import type { PinnedTarget } from "../../catalog/targets/resolve.ts";
-import { modelFingerprint, type PinnedModel, pinModel } from "../../models/pin.ts";
+import { type PinnedModel, pinModel } from "../../models/pin.ts";
 import type { LockedCaller } from "../../workspaces/caller.ts";
 import { STORE_BLOBS, shareBlobs } from "../blobs/blobs.ts";
 import { CONTENT_OUTLINE } from "../blobs/outlines.ts";

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { modelFingerprint } from "../../../engine/providers/fingerprint.ts";
 import type { ModelSettings } from "../../../engine/providers/types.ts";
 import { invalidInput, Refusal } from "../../../platform/core/errors.ts";
 import { id, parse, withDefault } from "../../../platform/core/input.ts";
@@ -14,7 +15,7 @@ import { pinTarget } from "../../catalog/targets/resolve.ts";
 import { findTarget } from "../../catalog/targets/targets.ts";
 import { versionOf } from "../../catalog/targets/versions.ts";
 import { findModel } from "../../models/models.ts";
-import { modelFingerprint, type PinnedModel, pinModel } from "../../models/pin.ts";
+import { type PinnedModel, pinModel } from "../../models/pin.ts";
 import { amountInput } from "../../models/prices.ts";
 import { type Caller, requireScope, withSharedLock } from "../../workspaces/caller.ts";
 import { createRun, type NewRun } from "./create.ts";

@@ -26,6 +26,8 @@ const BUILT_IN: Record<number, string> = {
   19: "h:mm:ss AM/PM",
   20: "h:mm",
   21: "h:mm:ss",
+  32: "h:mm",
+  33: "h:mm:ss",
   37: "#,##0 ;(#,##0)",
   38: "#,##0 ;(#,##0)",
   39: "#,##0.00;(#,##0.00)",
@@ -35,7 +37,9 @@ const BUILT_IN: Record<number, string> = {
   47: "mmss.0",
   48: "##0.0E+0",
 };
-const BUILT_IN_DATES = new Set([14, 15, 16, 17, 22, 27, 28, 29, 30, 31, 36, 50, 51, 52, 53, 54, 55, 57, 58]);
+const BUILT_IN_DATES = new Set([
+  14, 15, 16, 17, 22, 27, 28, 29, 30, 31, 34, 35, 36, 50, 51, 52, 53, 54, 55, 56, 57, 58,
+]);
 
 const DAYS_FROM_1900_TO_1904 = 1462;
 

@@ -1,1 +1,0 @@
-export * from "./formats/file-formats.ts";
