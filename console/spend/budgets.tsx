@@ -1,6 +1,7 @@
 import { Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useData } from "../api/use-data.ts";
+import { can } from "../api/viewer.ts";
 import { graphql } from "../generated/index.ts";
 import { DataTable } from "../ui/data-table.tsx";
 import { cost, percent } from "../ui/format.ts";
@@ -20,7 +21,8 @@ export function Budgets(): ReactNode {
   const query = useData(ModelBudgets, {});
   const none = (
     <Text c="dimmed">
-      No model has a monthly budget. <TextLink to="/settings/models">Set one under Models.</TextLink>
+      No model has a monthly budget.{" "}
+      {can("model:write") && <TextLink to="/settings/models">Set one under Models.</TextLink>}
     </Text>
   );
   return (

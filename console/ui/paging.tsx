@@ -20,8 +20,10 @@ export function Pager({ page, total }: { page: PagingFragment; total?: string })
   const search = useSearch();
   const navigate = useNavigate();
   const turn = (cursors: { after: string | null; before: string | null }) => () => navigate(search.link(cursors));
-  // The rows of this page are gone, as after deleting the last of them. The list itself may well not be empty.
-  if (!(page.startCursor && page.endCursor) && (search.get("after") || search.get("before"))) {
+  // An empty page gives back the cursor that it was asked for. Its rows are gone, as after deleting the last of them.
+  const isPastEnd = page.endCursor === search.get("after") && !page.hasNextPage;
+  const isBeforeStart = page.startCursor === search.get("before") && !page.hasPreviousPage;
+  if (page.startCursor && (isPastEnd || isBeforeStart)) {
     return <Navigate replace to={search.link({ after: null, before: null })} />;
   }
   if (!page.hasNextPage && !page.hasPreviousPage) return null;

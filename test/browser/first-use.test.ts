@@ -133,7 +133,7 @@ test("a new case takes the default model, a typed tool and a plugin's options, a
     {
       judgeModelId: model.id,
       expectedToolCalls: [{ name: "send_mail" }, { name: "send_mail" }],
-      metrics: [{ name: "MaxWords", threshold: null, options: { max: 12 } }],
+      metrics: [{ name: "ToolCorrectness" }, { name: "MaxWords", threshold: null, options: { max: 12 } }],
     },
   ]);
 

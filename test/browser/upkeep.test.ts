@@ -114,7 +114,7 @@ test("a webhook is edited, tested, given a new secret and deleted, and its faile
   await expect.poll(secretShown).not.toBe(first);
   expect([first, await secretShown()]).not.toContain("");
   receiver.script(() => ({ body: "OK" }));
-  await press(page, "Retry");
+  await press(page, "Retry now");
   await shows(page.getByRole("table").last(), "Delivered");
 
   await chooseFromMenu(page, "Pager", "Delete");
