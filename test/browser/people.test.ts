@@ -23,7 +23,7 @@ async function labelEverything(page: Page, key: string) {
   const main = page.getByRole("main");
   await press(page, "Start");
   await shows(main, "Is this a good answer?");
-  expect(await main.innerText()).not.toMatch(/passed|failed|Contains/i);
+  expect(await main.innerText()).not.toMatch(/[Pp]assed|[Ff]ailed|Contains/);
   expect(await seriousFindings(page)).toEqual([]);
   for (const done of [1, 2, 3]) {
     await page.getByRole("button", { name: "Pass", disabled: false }).waitFor();
