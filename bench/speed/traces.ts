@@ -65,7 +65,7 @@ async function prepare(api: Api): Promise<void> {
 }
 
 const PAGE =
-  "query ($after: String) { traces(first: 1000, after: $after) { nodes { traceId usage { calls } } pageInfo { endCursor } } }";
+  "query ($after: String) { traces(first: 1000, after: $after) { nodes { traceId usage { calls } } pageInfo { hasNextPage endCursor } } }";
 
 /** A trace's first part has two model calls and its second has one, so the count tells which of them are stored. */
 async function lostParts(api: Api, acknowledged: Set<number>): Promise<number> {
@@ -77,7 +77,7 @@ async function lostParts(api: Api, acknowledged: Set<number>): Promise<number> {
       if (acknowledged.has(batchOf(traceId) - 1) && usage.calls >= 2) found++;
       if (acknowledged.has(batchOf(traceId)) && usage.calls % 2 === 1) found++;
     }
-    after = page.pageInfo.endCursor;
+    after = page.pageInfo.hasNextPage ? page.pageInfo.endCursor : null;
   } while (after);
   return 2 * tracesIn(acknowledged.size) - found;
 }

@@ -98,7 +98,8 @@ test("on a phone, a monitor is set up, shows its fall, and its failures become c
   await choose(page, "Judge", "Scripted");
   await press(page, "Create");
   await shows(page.getByRole("main"), "GEval needs something that only a case has");
-  await fill(page, { Rubric: "The answer is polite." });
+  await page.getByText("Options", { exact: true }).click();
+  await fill(page, { rubric: "The answer is polite." });
   await press(page, "Create");
   await shows(page.locator("h1"), "Manners");
 
@@ -115,7 +116,7 @@ test("on a phone, a monitor is set up, shows its fall, and its failures become c
   await press(page, "Make 2 cases");
   await choose(page, "Add to", "Regressions (suite)");
   await press(page, "Add cases");
-  await shows(page.getByRole("main"), /The answer is polite.*Two/s);
+  await shows(page.getByRole("main"), /GEval.*Two/s);
 
   await page.goto(monitor);
   await openTab(page, "Settings");
