@@ -4,6 +4,7 @@ import { messageOf } from "../../platform/core/errors.ts";
 import { Fault } from "../../platform/core/fault.ts";
 import type { JsonObject } from "../../platform/core/json.ts";
 import { LIMITS } from "../../platform/core/limits.ts";
+import { VERSION } from "../../platform/core/package.ts";
 import type { Outbound } from "../../platform/outbound/outbound.ts";
 import { excerpt, shownUrl } from "../../platform/outbound/secrets.ts";
 import type { ToolDefinition } from "../providers/types.ts";
@@ -34,7 +35,7 @@ export async function listMcpTools(
     },
     requestInit: { headers: server.headers },
   });
-  const client = new Client({ name: "proofrun", version: "1.0.0" });
+  const client = new Client({ name: "proofrun", version: VERSION });
   // Closing aborts whatever is in flight, including the steps of the handshake that take no signal.
   const close = () => client.close();
   signal.addEventListener("abort", close);

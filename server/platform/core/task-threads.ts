@@ -15,7 +15,7 @@ export type InThread<Tasks extends TaskList> = <Task extends keyof Tasks>(
 ) => Promise<ResultOf<Tasks[Task]>>;
 
 export interface TaskThreadOptions {
-  /** The module that calls `serveTasks`, without its extension. */
+  /** The module that calls `serveTasks`. */
   entry: OwnProgram;
   atOnce: number;
   heapMebibytes: number;

@@ -33,7 +33,11 @@ function conversationOf(first: Draft, later: Draft[]): Draft {
   const all = [first, ...later];
   const turns = all.map(({ input = "", expectedOutput, context, rubric, expectedToolCalls, metrics }) => ({
     input: input ?? "",
-    ...{ expectedOutput, context, rubric, expectedToolCalls, metrics },
+    expectedOutput,
+    context,
+    rubric,
+    expectedToolCalls,
+    metrics,
   }));
   const lost = all.flatMap(({ metadata }): Json[] => {
     const kept = metadata[NOT_IMPORTED];
