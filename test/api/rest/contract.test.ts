@@ -1,7 +1,8 @@
 import { Validator } from "@seriousme/openapi-schema-validator";
 import { describe, expect, it } from "vitest";
 import { apiAt } from "../../support/api.ts";
-import { addHttpAgent, addModel, create } from "../../support/arrange.ts";
+import { addCases, addHttpAgent, addModel, create, finished, runToEnd } from "../../support/arrange.ts";
+import { exchange, sendSpans } from "../../support/otlp.ts";
 import { serverForFile } from "../../support/server.ts";
 import { CASE, described } from "./described.ts";
 
@@ -16,7 +17,7 @@ async function furnished() {
   const api = await server.workspace();
   const post = async (path: string, body?: object) => (await api.rest("POST", path, body)).body;
   await addModel(api);
-  const { id: agent_id } = await addHttpAgent(api, () => "OK");
+  const { id: agent_id, url } = await addHttpAgent(api, () => "OK");
   const team_id = await create(api, "Team", { name: "Desk", mode: "ROUTE", memberIds: [agent_id] });
   const workflow_id = await create(api, "Workflow", { name: "Flow", steps: [{ name: "Ask", targetId: agent_id }] });
   const suite = await post("/api/v1/eval_suites", { eval_suite: { name: "Suite", workflow_target_id: agent_id } });
@@ -40,7 +41,43 @@ async function furnished() {
         : CASE
       : undefined,
   });
-  return { api, ids, request };
+  return { api, ids, url, request };
+}
+
+/** The same, with what the operations on conversations, experiments, files and traces need. */
+async function fullyFurnished() {
+  const { api, ids, url, request } = await furnished();
+  const post = async (path: string, body: object) => (await api.rest("POST", path, body)).body;
+  const { id: model_id } = await addModel(api, () => "###STOP###", { name: "Simulator" });
+  const targetId = await create(api, "Agent", { name: "On a model", modelId: model_id });
+  const [testCaseId] = await addCases(api, { targetId }, [{ user: { goal: "Say hello.", model: model_id } }]);
+  const conversation = await runToEnd(api, { testCaseId });
+  const experiment = { workflow_target_id: targetId, variants: [{ name: "Live" }, { name: "Kind", instructions: "Be kind." }] };
+  const started = await post("/api/v1/experiments", experiment);
+  const { id: baseline_id } = await runToEnd(api, { targetId: ids.agent_id });
+  const pairwise = { baseline_id, candidate_id: ids.eval_run_id, model_id };
+  const judging = await post("/api/v1/pairwise", pairwise);
+  await finished(api, judging.id);
+  const span = exchange("Hello", "Go away.");
+  await sendSpans(api, [span]);
+
+  const particulars = {
+    freeze_conversation: { url: `/tests/runs/${conversation.caseRuns[0].id}/freeze` },
+    compare_eval_runs: { url: `/api/v1/eval_runs/${ids.eval_run_id}/comparison?baseline_id=${baseline_id}` },
+    start_experiment: { body: experiment },
+    get_experiment: { url: `/api/v1/experiments/${started.id}` },
+    start_pairwise: { body: pairwise },
+    get_pairwise: { url: `/api/v1/pairwise/${judging.id}` },
+    run_suite_file: {
+      body: { file: { name: "File", target: { url }, cases: [{ input: "Hi", expectedStatus: 200 }] } },
+    },
+    import_test_cases: {
+      body: { eval_suite_id: ids.eval_suite_id, file_name: "cases.csv", text: "input,expected_output\nHello,OK" },
+    },
+    rate_trace: { body: { trace_id: span.traceId, thumbs: "down" } },
+    delete_traces: { url: "/api/v1/traces?thread_id=gone" },
+  };
+  return { api, request: (operation) => ({ ...request(operation), ...particulars[operation.operationId] }) };
 }
 
 describe("/openapi.json", () => {
@@ -49,7 +86,7 @@ describe("/openapi.json", () => {
   });
 
   it("tells the truth about every operation's reply, scopes and ids", async () => {
-    const { api, request } = await furnished();
+    const { api, request } = await fullyFurnished();
     const [stranger, foreigner] = [described(apiAt(server.url, "wrong")), described(await server.workspace())];
     const unscoped = described(await api.withScopes(["webhook:read"]));
     const deletionsLast = operations.toSorted((a, b) => Number(a.method === "DELETE") - Number(b.method === "DELETE"));

@@ -10,7 +10,6 @@ import { type CaseImport, importColumns, importTestCases } from "../../../domain
 import type { ColumnMapping as ColumnMappingValue } from "../../../domain/files/case-files/read-cases.ts";
 import { LIMITS } from "../../../platform/core/limits.ts";
 import { builder } from "../builder.ts";
-import "./drafting.ts";
 import { TestCasePreview } from "./case-preview.ts";
 import { CaseRunStatus } from "./case-runs.ts";
 

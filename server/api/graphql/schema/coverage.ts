@@ -14,7 +14,6 @@ import { TestCase } from "./cases.ts";
 import { Run } from "./runs.ts";
 import { Suite } from "./suites.ts";
 import { Target } from "./targets.ts";
-import "./live-results.ts";
 import { ABOUT_FLAGS, RunWarning } from "./warnings.ts";
 
 type Counts = TargetCoverageValue["cases"];

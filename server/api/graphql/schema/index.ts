@@ -10,6 +10,8 @@ import "./comparisons.ts";
 import "./conversations.ts";
 import "./coverage.ts";
 import "./edit-tokens.ts";
+import "./drafting.ts";
+import "./live-results.ts";
 import "./experiment-commands.ts";
 import "./experiments.ts";
 import "./gate.ts";

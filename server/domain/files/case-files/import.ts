@@ -67,7 +67,7 @@ export async function importTestCases(caller: Caller, ref: OwnerRef, input: Impo
 
 /** Where each column of a file would go. It answers even when the import is refused for want of a mapping. */
 export async function importColumns(caller: Caller, ref: OwnerRef, input: ImportInput): Promise<ColumnMapping[]> {
-  requireScope(caller, "test_case:write");
+  requireScope(caller, "test_case:read");
   const { bytes, fileName, reading } = opened(input);
   await findOwner(caller, ref);
   return inThread("readColumns", bytes, fileName, reading);
