@@ -52,7 +52,10 @@ async function fullyFurnished() {
   const targetId = await create(api, "Agent", { name: "On a model", modelId: model_id });
   const [testCaseId] = await addCases(api, { targetId }, [{ user: { goal: "Say hello.", model: model_id } }]);
   const conversation = await runToEnd(api, { testCaseId });
-  const experiment = { workflow_target_id: targetId, variants: [{ name: "Live" }, { name: "Kind", instructions: "Be kind." }] };
+  const experiment = {
+    workflow_target_id: targetId,
+    variants: [{ name: "Live" }, { name: "Kind", instructions: "Be kind." }],
+  };
   const started = await post("/api/v1/experiments", experiment);
   const { id: baseline_id } = await runToEnd(api, { targetId: ids.agent_id });
   const pairwise = { baseline_id, candidate_id: ids.eval_run_id, model_id };
