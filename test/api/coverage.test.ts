@@ -4,6 +4,7 @@ import type { Api } from "../support/api.ts";
 import { addCases, addHttpAgent, addModel, create, finished, runToEnd, update } from "../support/arrange.ts";
 import { hang } from "../support/http-server.ts";
 import { addProject, coverageStatus } from "../support/promotion.ts";
+import { sql } from "../support/database.ts";
 import { serverForFile, startServer } from "../support/server.ts";
 
 const server = await serverForFile();
@@ -37,6 +38,24 @@ async function rerun(api: Api, args: object = {}) {
   const { rerunStale } = await api.graphql(query, args);
   return { ids: rerunStale.map(({ id }) => id), sizes: rerunStale.map(({ name, counts }) => [name, counts.total]) };
 }
+
+const copyOf = (id: string) => `md5(${id}::text || copy)::uuid`;
+
+/** Adds $1 copies of every target, with its version and cases. A copied team has the copy of its one member. */
+const COPY_TARGETS = `
+  with copies as (select generate_series(1, $1::int) as copy), new_targets as (
+    insert into targets select new.* from targets old, copies, json_populate_record(old,
+      json_build_object('id', ${copyOf("old.id")}, 'live_version_id', ${copyOf("old.live_version_id")})) as new
+  ), new_versions as (
+    insert into versions select new.* from versions old, copies, json_populate_record(old, json_build_object(
+      'id', ${copyOf("old.id")}, 'target_id', ${copyOf("old.target_id")},
+      'member_ids', array_remove(array[${copyOf("old.member_ids[1]")}], null),
+      'definition', coalesce(
+        replace(old.definition::text, old.member_ids[1]::text, ${copyOf("old.member_ids[1]")}::text)::json, old.definition)
+    )) as new
+  )
+  insert into test_cases select new.* from test_cases old, copies, json_populate_record(old,
+    json_build_object('id', ${copyOf("old.id")}, 'target_id', ${copyOf("old.target_id")})) as new`;
 
 describe("coverage", () => {
   it("gives each target its status, for the workspace or for one project", async () => {
@@ -72,24 +91,15 @@ describe("coverage", () => {
     expect(await coverageStatus(api, targetId)).toBe("NO_CASES");
   });
 
-  it("of 1,000 targets takes as many queries as that of 4", { timeout: 300_000 }, async ({ onTestFinished }) => {
+  it("of 1,000 targets takes as many queries as that of 4", async ({ onTestFinished }) => {
     const { admin: api, settings, stop } = await startServer({}, { worker: false });
     onTestFinished(stop);
     const database = new URL(settings.DATABASE_URL).pathname.slice(1);
     const modelId = (await addModel(api)).id;
-    const agents: string[] = [];
-    /** Adds agents that each have a case, and as many teams. */
-    async function grow(pairs: number) {
-      const each = (field: (index: number) => string) =>
-        api.graphql(
-          `mutation { ${Array.from({ length: pairs }, (_, at) => `m${at}: ${field(at)} { id }`).join(" ")} }`,
-        );
-      const made = await each(() => `createAgent(input: { name: "Agent", modelId: "${modelId}" })`);
-      const ids = Object.values<{ id: string }>(made).map(({ id }) => id);
-      const cases = '[{ name: "Case", input: "Hi", expectedOutput: "OK", metrics: [{ name: "Contains" }] }]';
-      await each((at) => `createTestCases(input: { targetId: "${ids[at]}", cases: ${cases} })`);
-      await each((at) => `createTeam(input: { name: "Team", memberIds: ["${ids[at]}"] })`);
-      agents.push(...ids);
+    for (const name of ["One", "Two"]) {
+      const targetId = await create(api, "Agent", { name, modelId });
+      await addCases(api, { targetId });
+      await create(api, "Team", { name, memberIds: [targetId] });
     }
     /** The server's own timers query too, so this counts by table, and takes the least of three. */
     async function queriesFor(query: string) {
@@ -112,9 +122,8 @@ describe("coverage", () => {
       await queriesFor("{ targets(first: 1000) { nodes { coverage { status } } } }"),
     ];
 
-    await grow(2);
     const few = await bothWays();
-    while (agents.length < 500) await grow(83);
+    await sql(settings.DATABASE_URL, COPY_TARGETS, [249]);
 
     expect((await api.graphql(COVERAGE)).coverage.summary).toMatchObject({ neverRun: 500, noCases: 500 });
     expect(await bothWays()).toEqual(few);

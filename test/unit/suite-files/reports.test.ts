@@ -112,7 +112,8 @@ describe("every report", () => {
     const summary = {
       passRate: { value: 0, low: 0, high: 1 },
       metrics: [],
-      usage: { calls: 0, cost: null },
+      targetUsage: { calls: 0 },
+      judgeUsage: { calls: 0 },
       userUsage: { calls: 0 },
     };
     const text = write({ ...report, run: { ...report.run, summary, warnings, isolation: "COOPERATIVE" } });
