@@ -2,9 +2,9 @@ import pg from "pg";
 import { describe, expect, it, vi } from "vitest";
 import type { Api } from "../support/api.ts";
 import { addCases, addHttpAgent, addModel, create, finished, runToEnd, update } from "../support/arrange.ts";
+import { sql } from "../support/database.ts";
 import { hang } from "../support/http-server.ts";
 import { addProject, coverageStatus } from "../support/promotion.ts";
-import { sql } from "../support/database.ts";
 import { serverForFile, startServer } from "../support/server.ts";
 
 const server = await serverForFile();

@@ -49,7 +49,9 @@ test("a suite file holds conversations with a guarded agent in code, whose model
   const { code, stdout, stderr } = await runProofrun(["eval", path.join(folder, "suite.yaml")], settings);
 
   expect(code, stdout + stderr).toBe(1);
-  expect(stdout).toMatch(/Only looks[\s\S]*User 2 +Thanks\.[\s\S]*1 passed, 1 failed[\s\S]*Simulated user tokens +20 in, 10 out/);
+  expect(stdout).toMatch(
+    /Only looks[\s\S]*User 2 +Thanks\.[\s\S]*1 passed, 1 failed[\s\S]*Simulated user tokens +20 in, 10 out/,
+  );
   expect(fs.existsSync(path.join(folder, "effect"))).toBe(false);
   const { messages } = model.requests.findLast(({ text }) => text.includes("Try again.")).body;
   expect(messages.filter(({ role }) => role === "tool").map(({ content }) => content)).toEqual([
