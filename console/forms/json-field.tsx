@@ -12,12 +12,10 @@ const UNFINISHED = "\ufdd1";
 export function JsonField({ path, ...rest }: FieldProps): ReactNode {
   const { value, set, props } = useField<unknown>(path);
   const [text, setText] = useState(() => textOf(value));
-  const [isTyping, setTyping] = useState(false);
   const { problem } = read(text);
 
   function change(next: string) {
     setText(next);
-    setTyping(true);
     set(read(next).value);
   }
 
@@ -32,9 +30,9 @@ export function JsonField({ path, ...rest }: FieldProps): ReactNode {
       styles={{ input: { fontFamily: "var(--mantine-font-family-monospace)" } }}
       ref={(input) => input?.setCustomValidity(problem)}
       value={text}
-      error={(!isTyping && problem) || props.error}
+      // At once, since a message that appeared on leaving the field would move whatever is being clicked.
+      error={problem || props.error}
       onChange={(event) => change(event.target.value)}
-      onBlur={() => setTyping(false)}
     />
   );
 }

@@ -51,9 +51,6 @@ test("a conversation is written in the form, and read as a chat with each score 
   await fill(group("Mock 1"), { Tool: "issue_refund", "Or fail with": "The bank is down." });
   await page.locator("label", { hasText: "ToolArguments" }).last().click();
   expect(await seriousFindings(page)).toEqual([]);
-  await page.setViewportSize({ width: 1280, height: 2300 });
-  await page.screenshot({ path: "/tmp/actions-form.png" });
-  await page.setViewportSize({ width: 1280, height: 1100 }); // SHOT
   await press(page, "Create");
   await shows(figure(page, "Never run"), "1");
 
@@ -68,10 +65,6 @@ test("a conversation is written in the form, and read as a chat with each score 
   await shows(page.getByRole("note"), "Every scripted turn was answered.");
   await shows(page.getByRole("article", { name: "ToolArguments" }), "Passed");
   expect(await seriousFindings(page)).toEqual([]);
-  await page.setViewportSize({ width: 1280, height: 1300 });
-  await page.screenshot({ path: "/tmp/actions-chat.png" });
-  await page.setViewportSize({ width: 390, height: 1500 });
-  await page.screenshot({ path: "/tmp/actions-phone.png" }); // SHOT
 });
 
 test("a simulated conversation shows why it ended and what its user cost, and is frozen into turns", async () => {
@@ -87,8 +80,6 @@ test("a simulated conversation shows why it ended and what its user cost, and is
   const page = await openConsole(api, `/runs/${run.id}`);
   await page.getByRole("link", { name: "Curt" }).first().click();
   await shows(page.getByRole("note"), /nothing more to ask.*Simulated user: 30 tokens in, 15 out/s);
-  await page.setViewportSize({ width: 1280, height: 1100 });
-  await page.screenshot({ path: "/tmp/actions-sim.png" }); // SHOT
   await press(page, "Freeze into turns");
   await press(page, "Add case");
   await page.getByText('Added the case "Curt (frozen)".').waitFor();
@@ -138,8 +129,6 @@ test("the form loses nothing that was stored or typed", async () => {
   await group("Turn 1").locator(".mantine-Pill-root", { hasText: "1. issue_refund" }).locator("button").click();
   await group("Turn 1").getByText("Expected arguments").click();
   await fill(group("Turn 1"), { "1. issue_refund": '{"orderId": "2", ' });
-  await page.setViewportSize({ width: 1280, height: 1700 });
-  await page.screenshot({ path: "/tmp/actions-edit.png" }); // SHOT
   await press(group("Turn 1").getByRole("group", { name: "GEval" }).first(), "Remove");
   await fill(group("Mock 2"), { Result: "{half" });
   await press(page, "Remove Mock 1");
