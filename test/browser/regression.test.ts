@@ -93,8 +93,7 @@ test("a file's columns can be mapped by hand, and its cases come back out", asyn
   const buffer = Buffer.from("Frage,Antwort\nWie spät ist es?,Zwölf\n");
   await page.locator("input[type=file]").setInputFiles({ name: "quiz.csv", mimeType: "text/csv", buffer });
   await shows(page.getByRole("alert"), "Nothing can be imported yet");
-  await fill(page, { "The column that holds the prompt": "Frage" });
-  await press(page, "Map it");
+  await choose(page, "Field for Frage", "input");
   await choose(page, "Field for Antwort", "expectedOutput");
   await shows(page.getByRole("region", { name: "Preview" }), "Zwölf");
   expect(await field(page, "Field for Frage").inputValue()).toBe("input");
