@@ -28,8 +28,9 @@ export async function* subscribe<Result, Variables>(
       headers: { authorization: `Bearer ${token}`, "content-type": "application/json", accept: "text/event-stream" },
       body: JSON.stringify({ query: document.toString(), variables }),
     });
-    for await (const text of body.setEncoding("utf8")) {
-      parser.feed(text);
+    const decoder = new TextDecoder();
+    for await (const bytes of body) {
+      parser.feed(decoder.decode(bytes, { stream: true }));
       for (const event of events.splice(0)) {
         const { data } = parseExact(event);
         if (data) yield data;

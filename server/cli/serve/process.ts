@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { captureStrayOutput, createLog } from "../../platform/core/log.ts";
 import { readSettings } from "../../platform/core/settings.ts";
 import { type Started, type StartOptions, start } from "../../start.ts";
@@ -30,8 +29,6 @@ async function runUntilSignalled(
   options: StartOptions,
   onStarted?: (started: Started) => void,
 ): Promise<void> {
-  // Where memory is plentiful, V8 lets the heap reach four times what is in use before it collects.
-  setFlagsFromString("--heap-growing-percent=50");
   const stopping = signalled();
   const settings = readSettings(variables);
   const log = createLog(settings.logLevel);
