@@ -82,7 +82,7 @@ export function restoreSuite(caller: Caller, id: string): Promise<Suite> {
 
 /** A stored suite as input that would make it again. */
 export function fieldsOfSuite(suite: Suite): SuiteFields {
-  const { id, workspaceId, lastScheduledAt, archivedAt, createdAt, updatedAt, ...fields } = suite;
+  const { id, workspaceId, lastScheduledAt, lastScheduleError, archivedAt, createdAt, updatedAt, ...fields } = suite;
   return { ...fields, ...gradingOf(suite) };
 }
 
