@@ -11,6 +11,7 @@ import { surfaceOf } from "../released/surface.ts";
 import { apiAt } from "../support/api.ts";
 import { finished } from "../support/arrange.ts";
 import { createDatabase, sql } from "../support/database.ts";
+import { postAuth } from "../support/people.ts";
 import { startServer } from "../support/server.ts";
 
 const RELEASED = new URL("../released/", import.meta.url);
@@ -50,7 +51,7 @@ describe.each(fs.readdirSync(RELEASED).filter((name) => /^\d/.test(name)))("rele
     expect(findBreakingChanges(buildSchema(read("schema.graphql")), schema)).toEqual([]);
   });
 
-  test("its routes, tools and settings are still there", async () => {
+  test("its routes, tools, flags, settings and fields are still there", async () => {
     const server = await startServer();
     onTestFinished(server.stop);
     const present = new Set(await surfaceOf(server.admin));
@@ -61,21 +62,31 @@ describe.each(fs.readdirSync(RELEASED).filter((name) => /^\d/.test(name)))("rele
     ).toEqual([]);
   });
 
-  test("its database opens whole, and its unfinished run is finished", async () => {
+  test("its database opens whole, its people get in, and its unfinished runs are finished", async () => {
     const settings = { DATABASE_URL: await restoredDatabase(), PROOFRUN_SECRET_KEY: about.secretKey };
-    const aheadMs = Date.parse(about.writtenAt) - Date.now();
-    const server = await startServer(settings, { worker: false, aheadMs });
+    // The clock stands still, so that no session, hour or month ends between two readings.
+    const clock = () => Date.parse(about.writtenAt);
+    const server = await startServer(settings, { worker: false, clock });
     onTestFinished(server.stop);
     const api = apiAt(server.url, about.token);
-    for (const { query, data } of read("readings.jsonl")
-      .split("\n")
-      .map((line) => JSON.parse(line))) {
-      expect(await api.graphql(query)).toEqual(data);
+    for (const line of read("readings.jsonl").split("\n")) {
+      const { query, variables, data } = JSON.parse(line);
+      expect(await api.graphql(query, variables)).toEqual(data);
     }
 
-    const worker = await startServer(settings, { api: false, aheadMs });
+    if (about.people) {
+      const { email, password, cookie, invitation } = about.people;
+      const browser = apiAt(server.url, "", { origin: server.url, cookie });
+      expect(await browser.graphql("{ viewer { email } }")).toEqual({ viewer: { email } });
+      expect(await postAuth(server.url, "sign-in", { email, password })).toMatchObject({ status: 200 });
+      expect(await postAuth(server.url, "invitation", { invitation })).toMatchObject({ status: 200 });
+    }
+
+    const worker = await startServer(settings, { api: false, aheadMs: clock() - Date.now() });
     onTestFinished(worker.stop);
-    expect(await finished(api, about.unfinishedRunId)).toMatchObject({ status: "PASSED" });
+    for (const id of about.unfinishedRunIds ?? [about.unfinishedRunId]) {
+      expect(await finished(api, id)).toMatchObject({ status: "PASSED" });
+    }
   });
 
   test.runIf(version === "1.0.0")("its authors, which were names, become ids", async () => {

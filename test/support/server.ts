@@ -19,11 +19,11 @@ export type TestServer = Awaited<ReturnType<typeof startServer>>;
 /** A server in this process, on a database of its own unless `settings` has a `DATABASE_URL`. */
 export async function startServer(
   settings: Record<string, string> = {},
-  { api = true, worker = true, aheadMs = 0 } = {},
+  { api = true, worker = true, aheadMs = 0, clock = Date.now } = {},
 ) {
   const database = settings.DATABASE_URL ? undefined : await createMigratedDatabase();
   const variables = { ...TEST_SETTINGS, DATABASE_URL: database?.url, ...settings };
-  const now = () => new Date(Date.now() + aheadMs);
+  const now = () => new Date(clock() + aheadMs);
   const log = createLog(variables.PROOFRUN_LOG_LEVEL);
   const started = await start(readSettings(variables), log, { api, worker, now, retries: scaledRetries(0.002) });
   const admin = apiAt(started.url, started.adminToken);
