@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { addHttpAgent, addModel, create, update } from "../support/arrange.ts";
+import { addCases, addHttpAgent, addModel, create, runToEnd, update } from "../support/arrange.ts";
 import { eventStream, type HttpReply } from "../support/http-server.ts";
 import { serverForFile } from "../support/server.ts";
 import { refusedSave, tryCase } from "../support/targets.ts";
@@ -22,6 +22,29 @@ describe("a call to an agent behind a URL", () => {
       traceparent: expect.stringMatching(new RegExp(`^00-(?=[0-9a-f]{32}-)${result.traceId}-[0-9a-f]{16}-01$`)),
     });
     expect(next.traceId).not.toBe(result.traceId);
+  });
+
+  it("errors on a login page or a bare error that comes as a 200, unless the case says what the reply must be", async () => {
+    const api = await server.workspace();
+    const page = { headers: { "content-type": "text/html" }, body: "<!DOCTYPE html><title>Sign in</title>" };
+    const replies: Record<string, HttpReply> = {
+      page,
+      error: { body: { error: { message: "Rate limited" }, request_id: "7", data: null } },
+      markup: { body: page.body, headers: { "content-type": "text/plain" } },
+      remark: { body: { error: "No such order", reply: "I cannot find it." } },
+    };
+    const agent = await addHttpAgent(api, ({ body }) => replies[body.input]);
+    const metrics = [{ name: "Contains", options: { value: "password", negate: true } }];
+    await addCases(api, { targetId: agent.id }, [
+      ...Object.keys(replies).map((input) => ({ input, metrics })),
+      { input: "page", metrics, expectedStatus: 200 },
+      { input: "error", expectedOutput: "Rate limited" },
+    ]);
+
+    const { caseRuns } = await runToEnd(api, { targetId: agent.id });
+
+    const outcomes = caseRuns.map(({ status, error }) => error?.code ?? status);
+    expect(outcomes).toEqual(["BAD_REPLY", "BAD_REPLY", "PASSED", "PASSED", "PASSED", "PASSED"]);
   });
 
   it("is held to the cost that it reports", async () => {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { FAULT_CODES, type FaultCode } from "../../platform/core/fault.ts";
 import { json, jsonObject } from "../../platform/core/input.ts";
+import { WARNING_CODES, type WarningCode } from "../../platform/core/warning.ts";
 import type { Prompt } from "./types.ts";
 
 /** One question for an agent that a runner serves. It is data for the agent, and says nothing of what to execute. */
@@ -13,6 +14,7 @@ export interface AgentCall {
   /** What is left of the case's time. It starts once the agent is loaded. */
   timeoutMs: number;
   statusIsResult: boolean;
+  takesAnyBody: boolean;
   unscoredStatus: number | null;
 }
 
@@ -48,6 +50,9 @@ export const callOutcomeInput = z
     }),
     /** Whether a guarded agent answered without any call to a model that the guard saw. */
     unseen: z.boolean(),
+    warnings: z
+      .array(z.object({ code: z.enum(Object.keys(WARNING_CODES) as WarningCode[]), message: z.string() }))
+      .default([]),
     log: z.string(),
     latencyMs: z
       .number()
@@ -70,6 +75,7 @@ export const NOTHING_KNOWN: CallOutcome = {
   traceId: null,
   usage: { calls: 0, inputTokens: 0, outputTokens: 0, cost: null },
   unseen: false,
+  warnings: [],
   log: "",
   latencyMs: 0,
 };

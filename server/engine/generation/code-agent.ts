@@ -30,14 +30,14 @@ export async function askCodeAgent(
   prompt: Prompt,
   frame: Frame,
 ): Promise<string> {
-  const { context, speaker, place, statusIsResult } = frame;
+  const { context, speaker, place, statusIsResult, takesAnyBody } = frame;
   const { limit, caseRunId: threadId, unscoredStatus } = context;
   const isPart = place.length > 0;
   await context.agentMeter?.admit(limit);
   // After a crash the target itself is asked the same, and joins its call. A leader may ask a member in other words.
   if (isPart && !agent.code.safeToRepeat) await limit.waiting(context.beforeUnrepeatableCall());
 
-  const call = { prompt, threadId, place, timeoutMs: limit.remainingMs, statusIsResult, unscoredStatus };
+  const call = { prompt, threadId, place, timeoutMs: limit.remainingMs, statusIsResult, takesAnyBody, unscoredStatus };
   const { output, fault, latencyMs, log, unseen, ...seen } = await limit.waiting(askRunner(agent, call, limit.signal));
   limit.charge(latencyMs);
   countUses(seen.transcript, prompt);

@@ -10,7 +10,7 @@ import { meaningOf, protocolOf } from "./streams/protocols/index.ts";
 import type { Endpoint } from "./types.ts";
 
 /** Quotes a reply's own words, shortened and without secrets. */
-type Quote = (text: string) => string;
+export type Quote = (text: string) => string;
 
 /** Throws unless a reply with a successful status also came to a good end. */
 export function checkWhole(reply: EndpointReply, { documents }: Reported, endpoint: Endpoint, quoted: Quote): void {

@@ -5,13 +5,14 @@ import { excerpt, scrub, shownUrl } from "../../platform/outbound/secrets.ts";
 import { splitReasoning } from "../providers/reasoning.ts";
 import { hasCallMarkup, toolCallAsText } from "../providers/text-calls.ts";
 import { recognisedResult } from "./canned-result.ts";
+import { checkIsAnswer } from "./endpoint-body.ts";
 import type { Send } from "./endpoint-call.ts";
 import { checkWhole } from "./endpoint-ending.ts";
 import { passagesIn, readReply, toolCallsIn } from "./endpoint-reply.ts";
 import { endpointRequest, traceIdOf } from "./endpoint-request.ts";
 import { usageIn } from "./endpoint-usage.ts";
 import type { Frame } from "./frame.ts";
-import { record, recordToolCall, recordToolResult } from "./trail.ts";
+import { record, recordToolCall, recordToolResult, warn } from "./trail.ts";
 import type { Endpoint, Prompt } from "./types.ts";
 
 /** Gets the answer of an agent or a step behind a URL. The frame's trail must be this call's alone. */
@@ -58,6 +59,13 @@ export async function askEndpoint(send: Send, endpoint: Endpoint, prompt: Prompt
   record(frame, "MESSAGE", answer);
 
   if (succeeded) checkWhole(reply, reported, endpoint, quoted);
+  if (succeeded && !reply.stream && endpoint.outputPath === null && !frame.takesAnyBody) {
+    checkIsAnswer(reply, reported, url, quoted);
+  }
+  if (reply.stream?.isEndAssumed) {
+    const message = `The lines of JSON from ${url} do not say when they are complete, so half an answer would be scored as a whole one. End them with a line that has "done": true.`;
+    warn(frame, "STREAM_END_ASSUMED", message);
+  }
   if (succeeded && hasCallMarkup(answer)) throw toolCallAsText(frame.speaker);
   if (answer.trim() || !succeeded || (frame.statusIsResult && !text.trim())) return answer;
   if (reported.output === undefined && endpoint.outputPath !== null && text.trim()) {

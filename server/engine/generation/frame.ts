@@ -16,6 +16,8 @@ export interface Frame {
   leaderModel: ModelSettings | null;
   /** Whether an error status from a URL is a result here, and not a fault. */
   statusIsResult: boolean;
+  /** The same for a web page or a bare error with a successful status. */
+  takesAnyBody: boolean;
   /** Shared by the whole tree. */
   delegations: { made: number; most: number };
   /** Gets the answer of an agent or a team. Rejects with a `Fault`, or with the reason of an abort. */

@@ -61,6 +61,7 @@ export function createGenerator({ outbound, askRunner, retryDelaysMs = RETRY_DEL
       place: [],
       leaderModel: null,
       statusIsResult: context.expectsStatus,
+      takesAnyBody: context.describesReply,
       delegations: { made: 0, most: partsOf(target).length - 1 + SPARE_DELEGATIONS },
       ask,
       call,

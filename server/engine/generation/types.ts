@@ -173,7 +173,6 @@ export interface Answer {
   conversation: Conversation | null;
 }
 
-/** What `generate` needs from the outside, for one case run. */
 /** Watches agents in code and behind URLs, which spend with keys of their own. Either step may reject with a `Fault`. */
 export interface AgentMeter {
   /** Before the agent is called. */
@@ -181,6 +180,7 @@ export interface AgentMeter {
   report(spent: { name: string; usage: Usage; isGuarded: boolean }, limit: TimeLimit): Promise<void>;
 }
 
+/** What `generate` needs from the outside, for one case run. */
 export interface GenerationContext {
   /** The source of the `Idempotency-Key`, thread id and trace id, all stable across attempts. */
   caseRunId: string;
@@ -192,6 +192,8 @@ export interface GenerationContext {
   expectsStatus: boolean;
   /** The expected status, when no metric scores it. Any other error status could then pass on its body, so is a fault. */
   unscoredStatus: number | null;
+  /** Whether the case says what the reply must be, so that a web page or a bare error cannot pass for want of faults. */
+  describesReply: boolean;
   /** Awaited before each call that is not safe to repeat, so that a crash during it is known about afterwards. */
   beforeUnrepeatableCall(): Promise<void>;
   /** Scores a workflow's text so far. */

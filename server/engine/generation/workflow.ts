@@ -14,7 +14,10 @@ export async function runWorkflow(workflow: Workflow, first: Prompt, frame: Fram
   for (const [index, step] of workflow.steps.entries()) {
     limit.signal.throwIfAborted();
     const startedAt = limit.elapsedMs;
-    const part: Frame = { ...frame, trail: newTrail(), speaker: step.name, place: [index] };
+    // A step may well fetch a page, or an error, for a later one to deal with.
+    const feedsAnother = step.type === "http" && workflow.steps.slice(index + 1).some(({ type }) => type !== "test");
+    const takesAnyBody = frame.takesAnyBody || feedsAnother;
+    const part: Frame = { ...frame, trail: newTrail(), speaker: step.name, place: [index], takesAnyBody };
     let status: StepResult["status"] = "ERRORED";
     let output: string | null = null;
     try {

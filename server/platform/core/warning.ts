@@ -9,6 +9,7 @@ export const WARNING_CODES = {
   PARAMETER_NOT_SENT: "A model's server refused one of its parameters, so the model was asked without it.",
   REPLY_REGENERATED: "A model's server rejected a tool call that the model wrote, so the model was asked again.",
   NO_MODEL_CALL_SEEN: "A guarded agent answered without a model call that the guard saw.",
+  STREAM_END_ASSUMED: "An agent's lines of JSON have no end marker, so they may have been cut short.",
   OUT_OF_TURNS: "A simulated user ran out of turns before it ended the conversation.",
   METRIC_VERSION_CHANGED: "Evidence was scored by another version of a metric than the one that is installed.",
   METRIC_WARNING: "A metric had a doubt about its own score.",

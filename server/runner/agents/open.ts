@@ -62,7 +62,8 @@ async function tryOut(first: AgentProcess, spec: ProcessSpec, signal: AbortSigna
 function greeting(input: string): AgentCall {
   const prompt = { input, history: [], variables: {}, toolResults: {} };
   const threadId = randomUUID();
-  return { prompt, threadId, place: [], timeoutMs: PROBE_TIMEOUT_MS, statusIsResult: false, unscoredStatus: null };
+  const expectations = { statusIsResult: false, takesAnyBody: true, unscoredStatus: null };
+  return { prompt, threadId, place: [], timeoutMs: PROBE_TIMEOUT_MS, ...expectations };
 }
 
 /** Logs and errors go to the server, and code prints its settings more often than its author thinks. */

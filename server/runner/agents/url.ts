@@ -16,7 +16,7 @@ export function openUrlAgent({ name, endpoint, headers }: UrlSpec): LocalAgent {
   const unused = () => Promise.reject(new Error("A call to a URL needs no model, member or metric."));
 
   return {
-    async answer({ prompt, threadId, place, timeoutMs, statusIsResult, unscoredStatus }, signal) {
+    async answer({ prompt, threadId, place, timeoutMs, statusIsResult, takesAnyBody, unscoredStatus }, signal) {
       const message = `"${name}" gave no answer within ${Math.round(timeoutMs / 1000)} s. Check it, or raise PROOFRUN_GENERATION_TIMEOUT_S.`;
       const limit = new TimeLimit({ seconds: timeoutMs / 1000, message, within: signal });
       const frame: Frame = {
@@ -26,6 +26,7 @@ export function openUrlAgent({ name, endpoint, headers }: UrlSpec): LocalAgent {
           credentialsOf: () => ({ apiKey: null, headers }),
           expectsStatus: statusIsResult,
           unscoredStatus,
+          describesReply: takesAnyBody,
           // The server has known of the call since this runner claimed it.
           beforeUnrepeatableCall: async () => {},
           chat: unused,
@@ -36,6 +37,7 @@ export function openUrlAgent({ name, endpoint, headers }: UrlSpec): LocalAgent {
         place,
         leaderModel: null,
         statusIsResult,
+        takesAnyBody,
         delegations: { made: 0, most: 0 },
         ask: unused,
         call: unused,

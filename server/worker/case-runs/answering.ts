@@ -6,6 +6,7 @@ import type { SimulatedUser } from "../../engine/conversation/scenario.ts";
 import { askSimulatedUser, type UserReply, userFault } from "../../engine/conversation/simulated-user.ts";
 import type { Answer, Generated, Prompt, TestStep } from "../../engine/generation/types.ts";
 import type { Message } from "../../engine/judging/plugin.ts";
+import type { MetricChoice } from "../../engine/judging/types.ts";
 import { TimeLimit } from "../../platform/core/time-limit.ts";
 import { NO_USAGE } from "../../platform/core/usage.ts";
 import { distinctWarnings, type Warning } from "../../platform/core/warning.ts";
@@ -30,7 +31,8 @@ async function askTarget(attempt: Attempt, prompt: Prompt): Promise<Generated> {
   const ofTurn = parts.find(({ turn }) => turn === prompt.turn);
   // The status that a case expects is that of its last answer.
   const isLast = (prompt.turn ?? 1) === Math.max(content.turns.length, 1) && !content.user;
-  const expecting = [ofTurn, isLast ? parts.at(-1) : undefined].find((part) => part?.expected.expectedStatus);
+  const ofAnswer = [ofTurn ?? [], (isLast && parts.at(-1)) || []].flat();
+  const expecting = ofAnswer.find(({ expected }) => expected.expectedStatus);
 
   function scoreStep(step: TestStep, soFar: Answer) {
     const own = ofTurn?.expected ?? content;
@@ -47,6 +49,7 @@ async function askTarget(attempt: Attempt, prompt: Prompt): Promise<Generated> {
     credentialsOf: attempt.credentialsOf,
     expectsStatus: expecting !== undefined,
     unscoredStatus: expecting ? unscoredStatusOf(expecting) : null,
+    describesReply: expecting !== undefined || ofAnswer.some(({ metrics }) => metrics.some(demandsContent)),
     beforeUnrepeatableCall: () => attempt.save({ status: "RUNNING", callStarted: true }),
     scoreStep,
   });
@@ -56,6 +59,10 @@ async function askTarget(attempt: Attempt, prompt: Prompt): Promise<Generated> {
 
 function unscoredStatusOf({ metrics, expected }: GradedPart): number | null {
   return metrics.some(({ name }) => name === "StatusCode") ? null : expected.expectedStatus;
+}
+
+function demandsContent({ name, options }: MetricChoice): boolean {
+  return ["Contains", "ExactMatch", "Regex", "JsonSchema"].includes(name) && !options.negate;
 }
 
 async function askUser(attempt: Attempt, user: SimulatedUser, said: Message[]): Promise<UserReply> {

@@ -114,6 +114,12 @@ test("lines of JSON need an end where a lost connection would look the same", as
   expect(await outcome({ raw: ({ socket }) => socket?.end(`${head}{"a":"A"}\n`) }, "a")).toBe("TRUNCATED");
 });
 
+test("lines of JSON that never say that they are complete raise a warning", async () => {
+  const warnings = async (...events: object[]) => (await read(ndjson(events), "a")).answer.warnings;
+  expect(await warnings(piece("A"), piece("B"))).toMatchObject([{ code: "STREAM_END_ASSUMED" }]);
+  expect(await warnings(piece("A"), { done: true })).toEqual([]);
+});
+
 test("typed reasoning is kept in the transcript", async () => {
   const reply = sse([{ type: "reasoning-delta", delta: "Hm" }, delta("Yes"), { type: "finish" }]);
   expect(lines(await read(reply, "delta"))).toEqual(["Remote REASONING Hm", "Remote MESSAGE Yes"]);

@@ -18,6 +18,8 @@ export interface Stream {
   failure: StreamEvent | null;
   /** The end that never came, as a user would look for it. Null when the stream is whole. */
   missingEnd: string | null;
+  /** Whether it is taken as whole only because HTTP delivered all of the body. */
+  isEndAssumed: boolean;
 }
 
 export interface StreamListener {
@@ -91,7 +93,8 @@ function newReader(framing: Framing, headers: IncomingHttpHeaders, outputPath: s
       splitter.close();
       const isWhole = !unfinished && (end !== undefined || !needsEnd);
       const ownEnd = framing === "sse" ? plain.endsWith : 'a line with "done": true';
-      return { events, protocol, failure, missingEnd: isWhole ? null : (protocol?.endsWith ?? ownEnd) };
+      const missingEnd = isWhole ? null : (protocol?.endsWith ?? ownEnd);
+      return { events, protocol, failure, missingEnd, isEndAssumed: isWhole && end === undefined };
     },
   };
 }
