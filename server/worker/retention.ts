@@ -1,6 +1,7 @@
 import type { App } from "../domain/app.ts";
 import { liveFingerprints } from "../domain/catalog/targets/fingerprint.ts";
 import { decidesAStanding } from "../domain/gates/coverage/relied-on.ts";
+import { HIDES_AN_OLDER_BASELINE } from "../domain/gates/gate/relied-on.ts";
 import { Prisma } from "../platform/db/client.ts";
 import { enqueue } from "../platform/db/queue.ts";
 
@@ -25,6 +26,8 @@ export async function applyRetention(app: App, days: number, stopping?: AbortSig
     const old = await prisma.run.findMany({
       where: { workspaceId: id, finishedAt: { lt: cutoff } },
       select: { id: true },
+      // A run can be kept for the sake of an older one, so that one is settled first.
+      orderBy: [{ originAt: "asc" }, { id: "asc" }],
     });
     for (const run of old) {
       if (stopping?.aborted) return deleted;
@@ -50,6 +53,7 @@ function deleteRunIf({ prisma }: App, workspaceId: string, id: string, condition
 function reliedOn(liveFingerprints: string[], now: Date): Prisma.Sql {
   return Prisma.sql`
     ${decidesAStanding(liveFingerprints, now)}
+    or ${HIDES_AN_OLDER_BASELINE}
     or exists (
       select from canaries join candidates on candidates.id = candidate_id
       where is_current and (baseline_run_id = runs.id or candidate_run_id = runs.id))

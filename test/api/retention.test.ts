@@ -44,6 +44,16 @@ test("a run with a review is kept", async () => {
   expect(await runIds(api)).toEqual([reviewed.id, newest.id]);
 });
 
+test("a label's baseline is kept if an older run would take its place, and only then", async () => {
+  const { api, agent, run } = await testedAgent();
+  const on = (branch: string, commit: string) => run({ targetId: agent.id, labels: { branch, commit } });
+  const reviewed = await on("main", "a");
+  await create(api, "Review", { caseRunId: reviewed.caseRuns[0].id, passed: true });
+  const [, baseline, , newest] = [await on("main", "b"), await on("main", "c"), await on("x", "d"), await on("y", "e")];
+  await daysLater(60);
+  expect(await runIds(api)).toEqual([reviewed.id, baseline.id, newest.id]);
+});
+
 test("the evidence for an earlier version is kept for as long as a rollback could use it", async () => {
   const { api, agent, run } = await testedAgent();
   const earlier = await run();
