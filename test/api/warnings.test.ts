@@ -123,6 +123,20 @@ describe("evidence", () => {
     ]);
   });
 
+  it("that release 1.0 passed by a rubric without seeing its tool calls is flagged", async () => {
+    const api = await server.workspace();
+    const reply = ({ body }) => ({ body: { answer: "OK", calls: body.input === "Hello" ? [] : ["refund"] } });
+    const { id: targetId } = await addHttpAgent(api, reply, { outputPath: "answer", toolCallsPath: "calls" });
+    await addCases(api, { targetId }, [{}, { input: "Refund me" }, { input: "Refund me too" }]);
+    const { id } = await runToEnd(api, { targetId });
+    await asOfFirstRelease(id, "replace(scores::text, 'Contains', 'GEval')");
+    const withRubric = `update case_runs set content = (content::jsonb || '{"rubric": "Refunds nothing."}')::json`;
+    await sql(server.app.databaseUrl, `${withRubric} where run_id = $1 and key <> 'case-3'`, [id]);
+    expect((await api.graphql("{ coverage { targets { warnings { message caseKeys } } } }")).coverage.targets).toEqual([
+      { warnings: [{ message: expect.stringContaining("tool calls"), caseKeys: ["case-2"] }] },
+    ]);
+  });
+
   it("is not made of two versions' scores by a retry, which scores the kept answers again", async () => {
     const api = await server.workspace();
     const agent = await addHttpAgent(api, ({ body }) => (body.input === "Hello" ? "OK" : " "));

@@ -7,7 +7,7 @@ import { KEYS_PER_WARNING, type RunWarning } from "./warnings.ts";
 
 /** A way in which a stored result was not scored as it would be today, or not for all that its case expects. */
 interface Flag {
-  kind: "VERSION" | "UNSCORED" | "OPTIONS_LOST";
+  kind: "VERSION" | "UNSCORED" | "OPTIONS_LOST" | "CALLS_UNSEEN";
   metric: string;
   version: string | null;
 }
@@ -48,6 +48,8 @@ export async function flagsBySubject(
         and not exists (select from json_array_elements(scores) as score where score ->> 'metric' = expected.metric)
       union all
       select 'OPTIONS_LOST', name, null from (${lostOptions(runs)}) as lost where result.status = 'PASSED'
+      union all
+      select 'CALLS_UNSEEN', 'GEval', null where result.status = 'PASSED' and ${gradedWithoutCalls(runs)}
     ) as flag
     where run_id = any(${runs.map(({ id }) => id)}::uuid[])
     group by 1, 2, 3, 4 order by 2, 3, 4`;
@@ -67,18 +69,30 @@ export function flagsOfRuns(db: Db, registry: MetricRegistry, runs: Run[]): Prom
 export async function isOutdated(db: Db, registry: MetricRegistry, run: Run): Promise<boolean> {
   const flags = (await flagsOfRuns(db, registry, [run])).get(run.id) ?? [];
   // Since release 1.0, an expectation goes unscored only by its case's choice, which scoring again would not change.
-  const isOfFirstRelease = !storedSummary(run)?.metricVersions;
-  return flags.some(({ code }) => isOfFirstRelease || code === "METRIC_VERSION_CHANGED");
+  return flags.some(({ code }) => isOfFirstRelease(run) || code === "METRIC_VERSION_CHANGED");
 }
 
 const EXPECTED = Prisma.sql`
   select 'ToolCorrectness' as metric where json_array_length(content -> 'expectedToolCalls') > 0
   union all select 'StatusCode' where content ->> 'expectedStatus' is not null`;
 
+function isOfFirstRelease(run: Run): boolean {
+  return !storedSummary(run)?.metricVersions;
+}
+
+/** In release 1.0, GEval held only the answer against a rubric. Its version stands, as it grades other answers as it did. */
+function gradedWithoutCalls(runs: Run[]): Prisma.Sql {
+  return Prisma.sql`
+    result.run_id = any(${runs.filter(isOfFirstRelease).map(({ id }) => id)}::uuid[])
+    and answer #> '{toolCalls,0}' is not null and exists (
+      select from json_to_recordset(scores) as score (metric text, step text)
+      where score.metric = 'GEval' and (content ->> 'rubric' is not null or score.step is not null))`;
+}
+
 /** In release 1.0, a case that named one of its suite's metrics was scored without the suite's settings for it. */
 function lostOptions(runs: Run[]): Prisma.Sql {
   const ofSuites = runs
-    .filter((run) => !storedSummary(run)?.metricVersions)
+    .filter(isOfFirstRelease)
     .flatMap((run) => (planOf(run).grading?.metrics ?? []).map((choice) => ({ ...choice, run: run.id })));
   return Prisma.sql`
     select name
@@ -99,6 +113,11 @@ function warningOf({ kind, metric, version }: Flag, installed: Record<string, st
       const message = `The evidence passed without ${metric}, though the case expects something of it. Add it if the case has metrics of its own, and run it again.`;
       return { code: "EXPECTATION_UNSCORED", message };
     }
+    case "CALLS_UNSEEN":
+      return {
+        code: "METRIC_VERSION_CHANGED",
+        message: `The evidence passed ${metric} when that did not yet see the target's tool calls. Run it again.`,
+      };
     case "OPTIONS_LOST":
       return {
         code: "EXPECTATION_UNSCORED",
