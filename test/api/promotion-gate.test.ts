@@ -98,6 +98,29 @@ describe("the gate stays shut", () => {
     expect(await blockers()).toEqual(["FAILED"]);
   });
 
+  it.each([
+    ["a target's case", null, ["FAILED"]],
+    ["a suite", 100, ["suite FAILED"]],
+    ["a suite that could still have passed", 50, []],
+  ])("when a rerun of %s is cancelled after a failure", async (_, passThreshold, expected) => {
+    const { api, model, targetId, blockers, runWith } = await arrange();
+    await addCases(api, { targetId });
+    const suiteId = passThreshold && (await create(api, "Suite", { name: "Gate", targetId, passThreshold }));
+    const owner = suiteId ? { suiteId } : { targetId };
+    await addCases(api, owner, suiteId ? [{}, {}] : [{}]);
+    await runWith("OK");
+    await runWith("OK", owner);
+
+    model.script(inTurn<ModelReply>("No", hang));
+    const rerun = await startRun(api, owner);
+    await expect.poll(async () => (await readRun(api, rerun)).counts.failed).toBe(1);
+    await command(api, "cancelRun", rerun);
+
+    expect(await blockers()).toEqual(expected);
+    const read = `{ owner: ${suiteId ? "suite" : "target"}(id: "${suiteId ?? targetId}") { liveCounts { passing failed } } }`;
+    expect((await api.graphql(read)).owner.liveCounts).toEqual({ passing: 1, failed: 1 });
+  });
+
   it("after a failed run is scored again by a kinder metric", async () => {
     const { api, targetId, blockers, runWith } = await arrange();
     await addCases(api, { targetId });

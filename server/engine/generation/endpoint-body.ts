@@ -14,7 +14,12 @@ const ABOUT_AN_ERROR =
  * Throws for a body that stands where the answer should be, as a login page or a gateway's error does, despite its
  * successful status. It says nothing wrong, so it would pass every metric that only looks for what is wrong.
  */
-export function checkIsAnswer({ headers, text }: EndpointReply, { documents }: Reported, url: string, quoted: Quote): void {
+export function checkIsAnswer(
+  { headers, text }: EndpointReply,
+  { documents }: Reported,
+  url: string,
+  quoted: Quote,
+): void {
   const isPage = /html/i.test(String(headers["content-type"])) && PAGE_START.test(text);
   if (!isPage && !isOnlyAnError(documents[0])) return;
   throw new Fault(

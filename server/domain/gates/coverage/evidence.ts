@@ -7,10 +7,10 @@ export type CaseStanding = "PASSING" | "FAILED" | "ERRORED" | "CHANGED" | "EXPIR
 
 /**
  * Makes a finished run the evidence for the target's own cases in it, unless a later run already is. A cancelled run
- * is never evidence, and neither is one that only scored again, whose case runs belong to no case.
+ * is evidence only of its failures. One that only scored again is of nothing, since its case runs belong to no case.
  */
 export async function recordEvidence(db: Db, run: Run): Promise<void> {
-  if (run.status === "CANCELLED" || run.suiteId || !run.targetId) return;
+  if (run.suiteId || !run.targetId) return;
   await db.$executeRaw`
     insert into evidence (test_case_id, target_fingerprint, case_fingerprint, judge_fingerprint, run_id, status,
       answered_at, origin_at)
@@ -19,6 +19,7 @@ export async function recordEvidence(db: Db, run: Run): Promise<void> {
     from case_runs trial
     where run_id = ${run.id}::uuid and exists (select from test_cases where id = test_case_id for key share)
     group by test_case_id, case_fingerprint, judge_fingerprint, run_id
+    having ${run.status !== "CANCELLED"}::boolean or bool_or(status = 'FAILED')
     order by test_case_id
     on conflict (test_case_id, target_fingerprint, case_fingerprint, judge_fingerprint) do update
     set (run_id, status, answered_at, origin_at) = (excluded.run_id, excluded.status, excluded.answered_at, excluded.origin_at)

@@ -46,6 +46,11 @@ export async function liveStates(caller: Caller, owner: Owner): Promise<Prisma.S
   const targetId = owner.suite ? owner.suite.targetId : owner.id;
   const today = (await liveFingerprints(db, workspaceId, targetId ? [targetId] : [])).get(targetId ?? "") ?? "";
   const runIds = await liveRuns(caller, owner, today);
+  // Of a cancelled run, only the failures count.
+  const cancelled = await db.run.findMany({
+    where: { workspaceId, suiteId: owner.id, status: "CANCELLED" },
+    select: { id: true },
+  });
   // A case's history is read from its newest end, and no further back than a result that counts could lie.
   const [first] = await db.$queryRaw<{ id: string }[]>`
     select id from case_runs where (run_id, id) > (${runIds[0] ?? MAX}::uuid, ${NIL}::uuid) order by run_id, id limit 1`;
@@ -67,6 +72,7 @@ export async function liveStates(caller: Caller, owner: Owner): Promise<Prisma.S
       select id, run_id, trial from case_runs
       where test_case_id = c.id and id >= case when e.run_id is null then ${first?.id ?? MAX}::uuid else ${NIL}::uuid end
         and (run_id = e.run_id or run_id::text = any(${runIds}::text[]))
+        and (status = 'FAILED' or run_id::text <> all(${cancelled.map(({ id }) => id)}::text[]))
         and (case_fingerprint, judge_fingerprint) = (c.fingerprint, coalesce(judge.fingerprint, ''))
       order by id desc limit 1
     ) as newest on true
@@ -92,7 +98,7 @@ async function liveRuns({ db }: Caller, { id, suite }: Owner, targetFingerprint:
   }
   const ways = await db.$queryRaw<{ plan: Prisma.JsonValue; ids: string[] }[]>`
     select (array_agg(plan))[1] as plan, array_agg(id::text) as ids from runs
-    where suite_id = ${id}::uuid and target_fingerprint = ${targetFingerprint} and status <> 'CANCELLED' and trigger <> 'RESCORE'
+    where suite_id = ${id}::uuid and target_fingerprint = ${targetFingerprint} and trigger <> 'RESCORE'
     group by plan ->> 'grading', plan ->> 'defaultJudge'`;
   const judgeModel = suite.judgeModelId ? await db.model.findUnique({ where: { id: suite.judgeModelId } }) : null;
   return ways.flatMap((way) => (gradesAsIn(way, { ...suite, judgeModel }) ? way.ids : [])).sort();

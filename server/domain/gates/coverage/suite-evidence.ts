@@ -2,7 +2,7 @@ import { Prisma, type Run, type Suite } from "../../../platform/db/client.ts";
 import { suiteFingerprints } from "../../catalog/suites/fingerprint.ts";
 import { liveFingerprints } from "../../catalog/targets/fingerprint.ts";
 import { storedSummary } from "../../results/runs/summary.ts";
-import { runVerdict } from "../../results/runs/verdict.ts";
+import { runVerdict, TOLERANCE } from "../../results/runs/verdict.ts";
 import type { Caller } from "../../workspaces/caller.ts";
 import type { CaseStanding } from "./evidence.ts";
 import { expiryCutoff } from "./freshness.ts";
@@ -15,12 +15,18 @@ export interface SuiteEvidence {
   run: Run | null;
 }
 
-/** A query for the id of a suite's newest run of all its cases that was not cancelled, among those that meet a condition. */
+/** Whether the run `whole` would have failed however its cancelled case runs had gone. */
+const HAD_ALREADY_FAILED = Prisma.sql`
+  whole.status = 'CANCELLED' and whole.failed > 0 and (
+    (whole.summary #>> '{mustPass,failed}')::int > 0
+    or (whole.total - whole.failed) * 100.0 / whole.total < (whole.plan ->> 'passThreshold')::float8 - ${TOLERANCE}::float8)`;
+
+/** A query for the id of a suite's newest run of all its cases that has an outcome, among those that meet a condition. */
 export function newestWholeRun(suiteId: Prisma.Sql, condition: Prisma.Sql = Prisma.sql`true`): Prisma.Sql {
   return Prisma.sql`
     select id from runs whole
     where whole.suite_id = ${suiteId} and whole.suite_fingerprint is not null
-      and whole.status in ('PASSED', 'FAILED', 'ERRORED') and ${condition}
+      and (whole.status in ('PASSED', 'FAILED', 'ERRORED') or ${HAD_ALREADY_FAILED}) and ${condition}
     order by whole.origin_at desc, whole.id desc limit 1`;
 }
 
@@ -66,8 +72,10 @@ export async function suiteEvidence(
     const summary = run && storedSummary(run);
     if (!suite.targetId || !ofSuites.has(suite.id)) return { suite, standing: "NO_CASES", run: null };
     if (!run || !summary) return { suite, standing: rows[index]?.everRun ? "CHANGED" : "NEVER_RUN", run: null };
-    const verdict = runVerdict(run, summary.mustPass, suite.passThreshold);
+    const verdict = runVerdict({ ...run, errored: run.errored + run.cancelled }, summary.mustPass, suite.passThreshold);
     if (verdict !== "PASSED") return { suite, standing: verdict, run };
+    // A lower threshold can excuse its failures, but cannot vouch for the cases that it never ran.
+    if (run.status === "CANCELLED") return { suite, standing: "ERRORED", run };
     return { suite, standing: run.originAt > expiryCutoff(app.now()) ? "PASSING" : "EXPIRED", run };
   });
 }
