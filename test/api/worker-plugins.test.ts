@@ -26,11 +26,15 @@ it("a worker leaves alone a run that was planned with other plugins, which ends 
   for (const plugins of [plugin(2), ""]) onTestFinished((await startWorker(plugins)).stop);
   const api = server.admin;
   const { id: targetId } = await addHttpAgent(api, () => "OK");
-  await addCases(api, { targetId }, [{ tags: ["plain"] }, ...Array(5).fill({ metrics: [{ name: "Manners" }] })]);
+  const metrics = [{ name: "Manners" }];
+  const conversation = { input: null, turns: [{ input: "Hello", metrics }], tags: ["in a turn"] };
+  await addCases(api, { targetId }, [{ tags: ["plain"] }, conversation, ...Array(4).fill({ metrics })]);
 
+  const ofTurn = await startRun(api, { targetId, tags: ["in a turn"] });
   const stranded = await startRun(api, { targetId });
   expect((await runToEnd(api, { targetId, tags: ["plain"] })).status).toBe("PASSED");
   expect(await readRun(api, stranded)).toMatchObject({ waitingReason: "NO_WORKER", counts: { pending: 6 } });
+  expect(await readRun(api, ofTurn)).toMatchObject({ waitingReason: "NO_WORKER" });
   await eventually(async () => {
     server.travel({ days: 1 });
     return (await readRun(api, stranded)).caseRuns[0].error?.message;

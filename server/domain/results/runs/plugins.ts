@@ -23,8 +23,9 @@ export async function plannedPlugins(
   const installed = Object.entries(installedPlugins(registry));
   if (installed.length === 0) return null;
   const ofCases = await db.$queryRaw<{ name: string }[]>`
-    select distinct name from (select content from (${cases}) as source) as cases,
-      json_to_recordset(content::json -> 'metrics') as choice (name text)`;
+    select distinct name from (select content::json from (${cases}) as source) as cases,
+      lateral (select content union all select json_array_elements(content -> 'turns')) as part (graded),
+      json_to_recordset(graded -> 'metrics') as choice (name text)`;
   const ofSteps = plan.rescoring ? [] : testStepsOf(plan.target).flatMap(({ metrics }) => metrics);
   const chosen = plan.rescoring?.metrics ?? [...ofCases, ...(plan.grading?.metrics ?? []), ...ofSteps];
   const planned = installed.filter(([plugin]) => chosen.some(({ name }) => name === plugin));
