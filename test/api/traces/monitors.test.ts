@@ -136,6 +136,20 @@ test("it waits while a test run of its workspace is under way, and then catches 
   expect((await read(api, waiting)).recent.passed).toBe(1);
 });
 
+test("it does not wait for a run that has no runner, and stops at a budget that rounding falls just short of", async () => {
+  const api = await server.workspace();
+  const targetId = await create(api, "Agent", { name: "In code", code: { source: "./agent.ts" } });
+  await addCases(api, { targetId }, [{}, {}]);
+  const runId = await startRun(api, { targetId });
+  onTestFinished(() => api.graphql(`mutation { cancelRun(id: "${runId}") { id } }`));
+  const reply = { content: ratingReply(10), usage: { inputTokens: 1_000_000, outputTokens: 0 } };
+  const judge = await addModel(api, () => reply, { inputPrice: 0.7, outputPrice: 0 });
+  const id = await addMonitor(api, { metrics: POLITE, judgeModelId: judge.id, dailyBudget: 2.1 });
+  await answered(api, Array(3).fill("Hello."));
+  await caughtUp(id);
+  expect(await read(api, id)).toMatchObject({ state: "BUDGET_SPENT", costToday: 0.7 + 0.7 + 0.7 });
+});
+
 test("a fall is told to webhooks once, and the trend outlives the traces", async () => {
   const api = await server.workspace();
   const receiver = await startHttpServer();

@@ -1,7 +1,9 @@
 import { sum } from "../../../engine/statistics/estimate.ts";
 import type { Db, Monitor } from "../../../platform/db/client.ts";
 import type { App } from "../../app.ts";
+import { reaches } from "../../ledger/balances.ts";
 import type { Account } from "../../ledger/payer.ts";
+import { unservedCalls } from "../../results/runs/awaited-runners.ts";
 import { startOf } from "./trend.ts";
 
 export const MONITOR_STATES = {
@@ -19,9 +21,16 @@ export async function stateOf(app: App, monitor: Monitor): Promise<MonitorState>
   const { workspaceId, enabled, dailyBudget } = monitor;
   if (!enabled) return "DISABLED";
   if ((await tracesLeftToday(prisma, monitor, app.now())) <= 0) return "LIMIT_REACHED";
-  if (dailyBudget !== null && (await app.ledger.spentBy(accountOf(monitor))) >= dailyBudget) return "BUDGET_SPENT";
-  const run = await prisma.run.findFirst({ where: { workspaceId, status: "RUNNING" }, select: { id: true } });
-  return run ? "WAITING_FOR_RUNS" : "SCORING";
+  if (dailyBudget !== null && reaches(await app.ledger.spentBy(accountOf(monitor)), dailyBudget)) return "BUDGET_SPENT";
+  return (await hasRunUnderWay(prisma, workspaceId)) ? "WAITING_FOR_RUNS" : "SCORING";
+}
+
+/** A run that lacks a runner is left out, since it may wait for days and would silence the monitors for as long. */
+async function hasRunUnderWay(db: Db, workspaceId: string): Promise<boolean> {
+  const runs = await db.run.findMany({ where: { workspaceId, status: "RUNNING" }, select: { id: true } });
+  const ids = runs.map(({ id }) => id);
+  const stalled = ids.length > 0 ? await unservedCalls(db, ids) : [];
+  return ids.some((id) => !stalled.some(({ runId }) => runId === id));
 }
 
 /** Those that are being scored count as well, so that several workers keep to one limit. */
