@@ -2,6 +2,7 @@ import { Hono } from "hono";
 import { collectDefaultMetrics, Gauge } from "prom-client";
 import type { App } from "../../domain/app.ts";
 import { queueState } from "../../domain/results/runs/waiting.ts";
+import { grants } from "../../domain/workspaces/scopes.ts";
 import { DEFAULT_WORKSPACE_ID } from "../../domain/workspaces/workspaces.ts";
 import { Refusal } from "../../platform/core/errors.ts";
 import type { Admit } from "../access/admission.ts";
@@ -27,14 +28,15 @@ export function healthRoutes(app: App, admit: Admit): Hono {
     })
     .get("/metrics", async (c) => {
       // The figures cover every workspace, and name their models.
-      if ((await admit(c.req.header("authorization"))).workspaceId !== DEFAULT_WORKSPACE_ID) {
+      const { workspaceId, scopes } = await admit(c.req.header("authorization"));
+      if (workspaceId !== DEFAULT_WORKSPACE_ID) {
         throw new Refusal("FORBIDDEN", "Only a token of the default workspace can read /metrics.");
       }
       const queue = await queueState(app);
       depth.set(queue.depth);
       age.set(queue.ageS);
       workers.set(queue.workers);
-      await readSpend();
-      return c.body(await registry.metrics(), 200, { "content-type": registry.contentType });
+      const spend = grants(scopes, "model:read") ? await readSpend() : "";
+      return c.body((await registry.metrics()) + spend, 200, { "content-type": registry.contentType });
     });
 }

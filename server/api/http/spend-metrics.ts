@@ -1,11 +1,12 @@
-import { Counter, Gauge } from "prom-client";
+import { Counter, Gauge, Registry } from "prom-client";
 import type { App } from "../../domain/app.ts";
 import { budgetStandings } from "../../domain/spend/budgets.ts";
 import { spendEver } from "../../domain/spend/report.ts";
 
-/** Registers the ledger's figures, which are the same in every process, and gives the function that reads them anew. */
-export function spendMetrics(app: App): () => Promise<void> {
-  const registers = [app.telemetry.registry];
+/** Gives a function that reads the ledger's figures, which are the same in every process, as Prometheus text. */
+export function spendMetrics(app: App): () => Promise<string> {
+  const registry = new Registry();
+  const registers = [registry];
   const ofModel = ["workspace", "model"];
   const counter = (name: string, help: string, ...labels: string[]) =>
     new Counter({ name, help, registers, labelNames: [...ofModel, "purpose", ...labels] });
@@ -33,5 +34,6 @@ export function spendMetrics(app: App): () => Promise<void> {
       budget.set(labels, standing.budget);
       spent.set(labels, standing.spent);
     }
+    return registry.metrics();
   };
 }

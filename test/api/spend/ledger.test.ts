@@ -46,6 +46,8 @@ describe("the ledger", () => {
     expect((await server.admin.rest("GET", "/metrics")).text).toMatch(
       /^proofrun_spend_cost_total\{workspace="[^"]+",model="Answering",purpose="TARGET"\} 3$/m,
     );
+    const appInProduction = await server.admin.withScopes(["trace:send"]);
+    expect((await appInProduction.rest("GET", "/metrics")).text).not.toContain("proofrun_spend");
   });
 
   it("counts a refused attempt as free, and estimates one that was interrupted", async () => {
