@@ -9,7 +9,7 @@ import { MIGRATIONS_DIR, MIGRATIONS_TABLE, migrate } from "../../server/platform
 import { createPool } from "../../server/platform/db/pool.ts";
 import { surfaceOf } from "../released/surface.ts";
 import { apiAt } from "../support/api.ts";
-import { finished } from "../support/arrange.ts";
+import { finished, update } from "../support/arrange.ts";
 import { createDatabase, sql } from "../support/database.ts";
 import { postAuth } from "../support/people.ts";
 import { startServer } from "../support/server.ts";
@@ -73,6 +73,11 @@ describe.each(fs.readdirSync(RELEASED).filter((name) => /^\d/.test(name)))("rele
       const { query, variables, data } = JSON.parse(line);
       expect(await api.graphql(query, variables)).toEqual(data);
     }
+
+    const { models } = await api.graphql("{ models(first: 1) { nodes { id } } }");
+    await update(api, "Model", models.nodes[0].id, { name: "Renamed" });
+    const { auditLog } = await api.graphql("{ auditLog(first: 1) { nodes { changes { field } } } }");
+    expect(auditLog.nodes).toEqual([{ changes: [{ field: "name" }] }]);
 
     if (about.people) {
       const { email, password, cookie, invitation } = about.people;

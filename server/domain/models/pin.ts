@@ -2,6 +2,8 @@ import type { Credentials, ModelSettings } from "../../engine/providers/types.ts
 import { laterFields } from "../../platform/core/later-fields.ts";
 import type { Vault } from "../../platform/core/vault.ts";
 import { columnDecoder, type Model } from "../../platform/db/client.ts";
+import { sharedLimitsOf } from "../ledger/model-limits.ts";
+import type { ModelFields } from "./input.ts";
 
 /** A model as a run holds on to it. */
 export interface PinnedModel {
@@ -14,11 +16,6 @@ const SETTINGS = laterFields<ModelSettings>({ api: null, cachedInputPrice: null 
 
 /** A model as the plan of a run of any release holds it. */
 export const upgradeModel: (stored: ModelSettings) => ModelSettings = SETTINGS.upgrade;
-
-/** Settings as release 1.0 had them, plus the later fields that they use. */
-export function withoutLaterDefaults(settings: Omit<ModelSettings, "id">): Partial<ModelSettings> {
-  return SETTINGS.withoutDefaults(settings as ModelSettings);
-}
 
 const decodeQuery = columnDecoder<ModelSettings["query"]>();
 const decodeParameters = columnDecoder<ModelSettings["parameters"]>();
@@ -40,9 +37,23 @@ export function pinModel(model: Model): PinnedModel {
   return { settings, secrets: model.secrets };
 }
 
-export function sealCredentials(vault: Vault, credentials: Credentials): string | null {
-  const { apiKey, headers, entra } = credentials;
-  return apiKey || entra || Object.keys(headers).length > 0 ? vault.seal(credentials) : null;
+/** A model that comes with a run and is stored nowhere else, so the run holds its limits too. */
+export function pinGivenModel(
+  vault: Vault,
+  fields: Omit<ModelFields, "monthlyBudget">,
+  idOf: (identity: object) => string,
+): PinnedModel {
+  const { apiKey, headers, entra, maxInFlight, requestsPerMinute, tokensPerMinute, ...rest } = fields;
+  const limits = sharedLimitsOf({ maxInFlight, requestsPerMinute, tokensPerMinute });
+  const settings = { ...rest, ...(limits && { limits }) };
+  const id = idOf(SETTINGS.withoutDefaults(settings as ModelSettings));
+  return { settings: { id, ...settings }, secrets: sealCredentials(vault, { apiKey, headers, entra }) };
+}
+
+/** With no `entra`, they are sealed as in release 1.0, so that the audit log does not take them for new ones. */
+export function sealCredentials(vault: Vault, { apiKey, headers, entra }: Credentials): string | null {
+  if (entra) return vault.seal({ apiKey, headers, entra });
+  return apiKey || Object.keys(headers).length > 0 ? vault.seal({ apiKey, headers }) : null;
 }
 
 export function openCredentials(vault: Vault, secrets: string | null | undefined): Credentials {

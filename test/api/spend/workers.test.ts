@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, describe, expect, it } from "vitest";
-import { finished, readRun, runToEnd, startRun, update } from "../../support/arrange.ts";
+import { addCases, addHttpAgent, finished, readRun, runToEnd, startRun, update } from "../../support/arrange.ts";
+import { pairVerdict } from "../../support/pairwise.ts";
 import { serverForFile, startServer } from "../../support/server.ts";
 import { command, eventually, gate } from "../../support/suites.ts";
 import { modelServer, suiteOf } from "../eval/suites.ts";
@@ -107,5 +108,21 @@ describe("three workers", () => {
     await eventually(() => seen.now).toBe(2);
     open();
     expect([(await finished(api, run.id)).status, seen.most]).toEqual(["PASSED", 2]);
+  });
+
+  it("keep to the limit of a judge that a pairwise judging brings along", async () => {
+    const api = await front.workspace();
+    const { open, seen, script } = watchedScript();
+    const { id: targetId } = await addHttpAgent(api, () => `OK ${crypto.randomUUID()}`);
+    await addCases(api, { targetId }, [{}, {}]);
+    const [baseline, candidate] = [await runToEnd(api, { targetId }), await runToEnd(api, { targetId })];
+    const { url } = await modelServer(() => script().then(() => pairVerdict("tie")));
+    const judge = { name: "Own", model: "own", baseUrl: url, maxInFlight: 1 };
+    const query = "mutation ($input: StartPairwiseInput!) { startPairwise(input: $input) { id } }";
+    const input = { baselineId: baseline.id, candidateId: candidate.id, judge };
+    const { id } = (await api.graphql(query, { input })).startPairwise;
+    await eventually(() => seen.now).toBeGreaterThan(0);
+    open();
+    expect([(await finished(api, id)).status, seen.most]).toEqual(["PASSED", 1]);
   });
 });

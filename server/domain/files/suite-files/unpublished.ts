@@ -5,9 +5,8 @@ import { define } from "../../catalog/targets/define.ts";
 import { resolveTarget } from "../../catalog/targets/resolve.ts";
 import { findTarget } from "../../catalog/targets/targets.ts";
 import { versionOf } from "../../catalog/targets/versions.ts";
-import { sharedLimitsOf } from "../../ledger/model-limits.ts";
 import { DEFAULT_CONCURRENCY } from "../../models/input.ts";
-import { type PinnedModel, pinModel, sealCredentials, withoutLaterDefaults } from "../../models/pin.ts";
+import { type PinnedModel, pinGivenModel, pinModel } from "../../models/pin.ts";
 import type { NewVariant } from "../../results/experiments/create.ts";
 import { varied } from "../../results/experiments/vary.ts";
 import type { Caller } from "../../workspaces/caller.ts";
@@ -79,15 +78,10 @@ function scratchSpace(caller: Caller, file: SuiteFile): ScratchSpace {
   return {
     models,
     targets,
-    async model({ apiKey, headers, entra, concurrency, maxInFlight, requestsPerMinute, tokensPerMinute, ...rest }) {
-      const limits = sharedLimitsOf({ maxInFlight, requestsPerMinute, tokensPerMinute });
-      const settings = { ...rest, concurrency: concurrency ?? DEFAULT_CONCURRENCY, ...(limits && { limits }) };
-      const id = idOf(withoutLaterDefaults(settings));
-      models.set(id, {
-        settings: { id, ...settings },
-        secrets: sealCredentials(app.vault, { apiKey, headers, entra }),
-      });
-      return id;
+    async model(draft) {
+      const model = pinGivenModel(app.vault, { ...draft, concurrency: draft.concurrency ?? DEFAULT_CONCURRENCY }, idOf);
+      models.set(model.settings.id, model);
+      return model.settings.id;
     },
     async target({ name, kind, fields }) {
       const definition = await define(kind, fields, { app, base: null, member, model: async () => {} });

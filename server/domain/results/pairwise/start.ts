@@ -7,7 +7,7 @@ import { Prisma, type Run, referenced } from "../../../platform/db/client.ts";
 import { ENVIRONMENT_MODEL_ID } from "../../models/environment.ts";
 import { type ModelFields, modelInput } from "../../models/input.ts";
 import { findModel } from "../../models/models.ts";
-import { type PinnedModel, pinModel, sealCredentials } from "../../models/pin.ts";
+import { type PinnedModel, pinGivenModel, pinModel } from "../../models/pin.ts";
 import { amountInput } from "../../models/prices.ts";
 import { type Caller, requireScope, withSharedLock } from "../../workspaces/caller.ts";
 import { createRun } from "../runs/create.ts";
@@ -90,9 +90,9 @@ async function judgeOf(
   throw invalidField("judgeModelId", "Required, since the candidate's judge is not one of the workspace's models.");
 }
 
-function pinGiven({ app, workspaceId }: Caller, { apiKey, headers, entra, ...settings }: ModelFields): PinnedModel {
-  const id = uuidFrom(JSON.stringify([workspaceId, settings]), uuidFrom.URL);
-  return { settings: { id, ...settings }, secrets: sealCredentials(app.vault, { apiKey, headers, entra }) };
+function pinGiven({ app, workspaceId }: Caller, { monthlyBudget, ...fields }: ModelFields): PinnedModel {
+  if (monthlyBudget !== null) throw invalidField("judge.monthlyBudget", "Only a stored model has one. Use maxCost.");
+  return pinGivenModel(app.vault, fields, (identity) => uuidFrom(JSON.stringify([workspaceId, identity]), uuidFrom.URL));
 }
 
 /** A pair is a case run with the candidate's answer, whose metadata points to the baseline's. Trials pair up by their numbers, and only if the case was the same in both runs. */
