@@ -41,7 +41,7 @@ export function keyToInstall({ sealed, secretKey: inBackup }: Header, settings: 
 /** What a process with another key could not start with, or could never sign. */
 export async function dropSecrets(client: pg.ClientBase): Promise<void> {
   await client.query(
-    "update models set secrets = null, has_api_key = false, header_names = '{}'; delete from webhooks",
+    "update models set secrets = null, has_api_key = false, entra_client_id = null, header_names = '{}'; delete from webhooks",
   );
 }
 
