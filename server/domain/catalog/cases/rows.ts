@@ -1,5 +1,5 @@
 import { slugOf, uniqueNames } from "../../../platform/core/slug.ts";
-import type { TestCase } from "../../../platform/db/client.ts";
+import { Prisma, type TestCase } from "../../../platform/db/client.ts";
 import type { CaseContent, TestCaseFields } from "../content/input.ts";
 import { contentFingerprint, contentOf, metadataOf } from "../content/stored.ts";
 
@@ -37,3 +37,17 @@ export function columnsOf(cases: TestCaseFields[], takenKeys: string[] = []): Ca
     return { key, name, judgeModelId, tags, metadata, enabled, content, fingerprint: contentFingerprint(content) };
   });
 }
+
+/** Whether two rows of `test_cases`, by their names in a query, differ in anything that can be edited. */
+export function casesDiffer(one: string, other: string): Prisma.Sql {
+  const compared = ["name", "fingerprint", "judge_model_id", "tags", "metadata::jsonb", "enabled"];
+  const of = (row: string) => compared.map((column) => `${row}.${column}`).join(", ");
+  return Prisma.raw(`(${of(one)}) is distinct from (${of(other)})`);
+}
+
+/** Follows `on conflict` in an insert into `test_cases as stored`. A case that is the same is not touched. */
+export const OVERWRITE_CASE: Prisma.Sql = Prisma.sql`
+  do update set (name, content, fingerprint, judge_model_id, tags, metadata, enabled, updated_at) =
+    (excluded.name, excluded.content, excluded.fingerprint, excluded.judge_model_id, excluded.tags, excluded.metadata,
+      excluded.enabled, excluded.updated_at)
+  where ${casesDiffer("stored", "excluded")}`;

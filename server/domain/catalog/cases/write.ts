@@ -10,7 +10,7 @@ import { type Caller, requireScope, withExclusiveLock } from "../../workspaces/c
 import type { TestCaseFields } from "../content/input.ts";
 import { findTestCase } from "./cases.ts";
 import { findOwner, type Owner, type OwnerRef } from "./owner.ts";
-import { type CaseColumns, columnsOf, derivedKey, fieldsOf, withKeys } from "./rows.ts";
+import { type CaseColumns, columnsOf, derivedKey, fieldsOf, OVERWRITE_CASE, withKeys } from "./rows.ts";
 import { inList, validateCases } from "./validate.ts";
 
 const ROWS_PER_STATEMENT = 1000;
@@ -163,18 +163,12 @@ function withIds(cases: CaseColumns[]): (CaseColumns & { id: string })[] {
  */
 async function store({ db, workspaceId }: Caller, owner: Owner, rows: CaseColumns[], now: Date): Promise<Set<string>> {
   const written = await db.$queryRaw<{ id: string }[]>`
-    insert into test_cases as t (id, workspace_id, ${owner.column}, key, name, content, fingerprint, judge_model_id, tags,
+    insert into test_cases as stored (id, workspace_id, ${owner.column}, key, name, content, fingerprint, judge_model_id, tags,
       metadata, enabled, created_at, updated_at)
     select id, ${workspaceId}::uuid, ${owner.id}::uuid, key, name, content, fingerprint, "judgeModelId", tags,
       metadata, enabled, ${now}::timestamptz, ${now}::timestamptz
     from ${recordsOf(rows)}
-    on conflict (${owner.column}, key) do update set
-      (name, content, fingerprint, judge_model_id, tags, metadata, enabled, updated_at) =
-      (excluded.name, excluded.content, excluded.fingerprint, excluded.judge_model_id, excluded.tags,
-        excluded.metadata, excluded.enabled, excluded.updated_at)
-    where (t.name, t.fingerprint, t.judge_model_id, t.tags, t.metadata::jsonb, t.enabled) is distinct from
-      (excluded.name, excluded.fingerprint, excluded.judge_model_id, excluded.tags, excluded.metadata::jsonb,
-        excluded.enabled)
+    on conflict (${owner.column}, key) ${OVERWRITE_CASE}
     returning id`;
   if (written.length > 0) await announce(db, [owner.topic]);
   return new Set(written.map(({ id }) => id));

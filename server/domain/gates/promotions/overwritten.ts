@@ -1,3 +1,4 @@
+import { casesDiffer } from "../../catalog/cases/rows.ts";
 import { type Caller, requireScope } from "../../workspaces/caller.ts";
 import type { PlannedCopy } from "./preview.ts";
 
@@ -15,8 +16,6 @@ export async function overwrittenCases(caller: Caller, { target, copy }: Planned
   const [overwritten] = await caller.db.$queryRaw<[OverwrittenCases]>`
     select count(*)::int as count, coalesce((array_agg(old.name order by old.id))[1:${NAMED}::int], '{}') as names
     from test_cases old join test_cases new on new.target_id = ${target.id}::uuid and new.key = old.key
-    where old.target_id = ${copy?.id ?? null}::uuid
-      and (old.name, old.fingerprint, old.judge_model_id, old.tags, old.metadata::jsonb, old.enabled) is distinct from
-        (new.name, new.fingerprint, new.judge_model_id, new.tags, new.metadata::jsonb, new.enabled)`;
+    where old.target_id = ${copy?.id ?? null}::uuid and ${casesDiffer("old", "new")}`;
   return overwritten;
 }

@@ -1,6 +1,7 @@
 import { v7 as uuid } from "uuid";
 import type { Target, Version } from "../../../platform/db/client.ts";
 import { announce } from "../../../platform/db/events.ts";
+import { OVERWRITE_CASE } from "../../catalog/cases/rows.ts";
 import { definitionOf, withMemberIds } from "../../catalog/targets/definition.ts";
 import { addVersion, versionOf } from "../../catalog/targets/versions.ts";
 import type { PlannedCopy } from "../../gates/promotions/preview.ts";
@@ -61,18 +62,13 @@ async function copyCases({ db, app }: Caller, from: Target, to: Target): Promise
   });
   const now = app.now();
   await db.$executeRaw`
-    insert into test_cases as old (id, workspace_id, target_id, key, name, content, fingerprint, judge_model_id, tags,
+    insert into test_cases as stored (id, workspace_id, target_id, key, name, content, fingerprint, judge_model_id, tags,
       metadata, enabled, created_at, updated_at)
     select copy_id, workspace_id, ${to.id}::uuid, key, name, content, fingerprint, judge_model_id, tags,
       metadata, enabled, ${now}::timestamptz, ${now}::timestamptz
     from unnest(${cases.map(({ id }) => id)}::uuid[], ${cases.map(() => uuid())}::uuid[]) as pair (id, copy_id)
     join test_cases using (id)
-    on conflict (target_id, key) do update set
-      (name, content, fingerprint, judge_model_id, tags, metadata, enabled, updated_at) =
-      (excluded.name, excluded.content, excluded.fingerprint, excluded.judge_model_id, excluded.tags,
-        excluded.metadata, excluded.enabled, excluded.updated_at)
-    where (old.name, old.fingerprint, old.judge_model_id, old.tags, old.metadata::jsonb, old.enabled) is distinct from
-      (excluded.name, excluded.fingerprint, excluded.judge_model_id, excluded.tags, excluded.metadata::jsonb, excluded.enabled)`;
+    on conflict (target_id, key) ${OVERWRITE_CASE}`;
 }
 
 async function copyVersion(

@@ -92,7 +92,9 @@ async function judgeOf(
 
 function pinGiven({ app, workspaceId }: Caller, { monthlyBudget, ...fields }: ModelFields): PinnedModel {
   if (monthlyBudget !== null) throw invalidField("judge.monthlyBudget", "Only a stored model has one. Use maxCost.");
-  return pinGivenModel(app.vault, fields, (identity) => uuidFrom(JSON.stringify([workspaceId, identity]), uuidFrom.URL));
+  return pinGivenModel(app.vault, fields, (identity) =>
+    uuidFrom(JSON.stringify([workspaceId, identity]), uuidFrom.URL),
+  );
 }
 
 /** A pair is a case run with the candidate's answer, whose metadata points to the baseline's. Trials pair up by their numbers, and only if the case was the same in both runs. */
