@@ -23,6 +23,9 @@ interface Installed {
 /** Processes per metric. A judged plugin mostly waits, and a built-in one needs a process only when it burns a core. */
 const PROCESSES = { builtIn: 2, plain: 4, judged: 8 };
 
+/** A plugin may have had one of these names before a built-in metric did, and keeps it. List every new built-in here. */
+const ADDED_SINCE_1_0 = ["ActionClaims", "Number", "Similarity", "TaskCompletion", "ToolArguments"];
+
 const toStandardError: OnPrinted = (_file, text) => void process.stderr.write(text);
 
 /** The built-in metrics, and those of the given files, folders and packages. Throws a `SetupError` for a bad plugin. */
@@ -32,7 +35,8 @@ export async function loadMetrics(pluginSpecs: string[], onPrinted = toStandardE
   for (const metric of [...builtIns.map((metric) => builtIn(metric, onPrinted)), ...outside]) {
     const { name } = metric.info;
     const rival = [...installed.values()].find(({ info }) => info.name.toLowerCase() === name.toLowerCase());
-    if (rival) throw unloadable(metric.origin, `The name ${name} is taken by ${rival.origin}. Rename the metric.`);
+    if (rival?.info.builtIn && ADDED_SINCE_1_0.includes(rival.info.name)) installed.delete(rival.info.name);
+    else if (rival) throw unloadable(metric.origin, `The name ${name} is taken by ${rival.origin}. Rename the metric.`);
     installed.set(name, metric);
   }
   const unknown = `Not an installed metric. Choose from: ${[...installed.keys()].join(", ")}.`;

@@ -172,6 +172,11 @@ describe("loading", () => {
     expect(await outsideNames(["@acme/metrics", "./node_modules/@acme/metrics"])).toEqual(["Acme"]);
   });
 
+  test("lets a plugin keep a name that a metric built in since 1.0 also has", async () => {
+    const file = write("older.mjs", `export default [${metric("Similarity")}, ${metric("number")}];`);
+    expect(await outsideNames([file])).toEqual(["Similarity", "number"]);
+  });
+
   test.each([
     ["syntax.ts", "export default {", "Unexpected token"],
     ["exits.mjs", "process.exit(3);", "process.exit(3)"],

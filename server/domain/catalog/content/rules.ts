@@ -40,7 +40,9 @@ function partIssues(registry: MetricRegistry, rubricType: RubricType, { expected
   for (const { name, options } of metrics.filter(({ name }) => name === "ExactMatch" || name === "Contains")) {
     require(hasExpected || Object.keys(options).length > 0, "expectedOutput", `Required by ${name}.`);
   }
-  const lacksNumber = metrics.some(({ name, options }) => name === "Number" && !("value" in options));
+  const lacksNumber = metrics.some(
+    ({ name, options }) => name === "Number" && registry.get(name)?.builtIn && !("value" in options),
+  );
   require(!lacksNumber || hasExpected, "expectedOutput", "Required by Number.");
   require(!has("StatusCode") || expected.expectedStatus !== null, "expectedStatus", "Required by StatusCode.");
   return [...issues, ...rubricIssues(metrics, expected.rubric)];
