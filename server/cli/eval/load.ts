@@ -3,6 +3,7 @@ import { suiteFileInput } from "../../domain/files/suite-files/schema.ts";
 import { isExperiment } from "../../domain/files/suite-files/variants.ts";
 import { type FieldIssue, Refusal, type SetupError } from "../../platform/core/errors.ts";
 import { check } from "../../platform/core/input.ts";
+import type { Json } from "../../platform/core/json.ts";
 import { agentsIn, type FileAgent, withoutRunnerSecrets } from "../runner/file-agents.ts";
 import type { PlacedCase } from "./data-file.ts";
 import { expand } from "./expand.ts";
@@ -87,7 +88,7 @@ export async function loadSuite(path: string, environment = process.env): Promis
     secrets,
     notes,
     paths: [path, ...paths],
-    file: { ...withoutRunnerSecrets(value, checked.value), cases: cases.map(({ fields }) => fields) },
+    file: withoutRunnerSecrets({ ...value, cases: cases.map(({ fields }) => fields as Json) }, file),
     explain: (issues) => mistakes(issues.map(place)),
   };
 }

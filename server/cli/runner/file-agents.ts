@@ -78,11 +78,12 @@ export function withoutRunnerSecrets(written: JsonObject, file: SuiteFile): Json
   const ofVariants = variantsIn(file).map((variant) => ({ ...variant.file.target, ...variant.changes }));
   const parts = (isExperiment(file) ? ofVariants : [file.target]).flatMap(partsOf);
   const names = Object.keys(file.models);
-  const judges = [
+  const cases = [written.cases].flat().filter(isJsonObject);
+  const forServer = [
     file.judge ?? ((names.length === 1 || isExperiment(file)) && names[0]),
-    ...file.cases.map((each) => "judge" in each && each.judge),
+    ...cases.flatMap(({ judge, user }) => [judge, isJsonObject(user) && user.model]),
+    ...parts.filter((part) => !isCode(part)).map(({ model }) => model),
   ];
-  const forServer = [...judges, ...parts.filter((part) => !isCode(part)).map(({ model }) => model)];
   const forRunner = parts.filter(isCode).flatMap(({ model }) => (model && !forServer.includes(model) ? model : []));
 
   function model([name, settings]: [string, Json]): [string, Json] {

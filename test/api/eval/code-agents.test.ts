@@ -122,6 +122,14 @@ test("the key of a model that only the agent uses is not sent to the server", as
   expect(agents[0].spec.guard.swap.server.apiKey).toBe("for-the-runner");
 });
 
+test("the key of the agent's model is sent when that model also plays the user", async () => {
+  const models = { cheap: { apiKey: "for-both" }, judge: { apiKey: "for-the-server" } };
+  const cases = [{ user: { goal: "Get a refund.", model: "cheap" } }];
+  const suite = { ...suiteOf({ module: "a.ts", model: "cheap" }, [], { models, judge: "judge" }), cases };
+  const { file } = await loadSuite(path.join(folderWith({ "suite.yaml": stringify(suite) }), "suite.yaml"));
+  expect(file.models).toEqual(models);
+});
+
 test("init picks the agent's function, and never a tool", async () => {
   const folder = folderWith({
     "src/support.py":
