@@ -183,7 +183,8 @@ FROM targets WHERE targets.id = target_id;
 UPDATE "runs" SET author_id = CASE
   WHEN token_id IS NOT NULL THEN token_id
   WHEN "trigger" = 'SCHEDULE' THEN '00000000-0000-7000-8000-000000000002'
-  ELSE author_of(workspace_id, author, created_at, 'target:write') END;
+  WHEN "trigger" = 'CANARY' THEN author_of(workspace_id, author, created_at, 'target:write')
+  ELSE author_of(workspace_id, author, created_at, 'run:write') END;
 DROP FUNCTION author_of;
 
 ALTER TABLE "runs" DROP COLUMN "token_id";

@@ -27,6 +27,12 @@ const TWO_SAMS = `
     ('2027-01-0' || day)::timestamptz
   from (select * from reviews limit 1) as review, unnest(array[2, 4, 5]) as day`;
 
+/** A token that could start runs and not change targets, and started every run that a person or a file did. */
+const CI_TOKEN = `
+  insert into tokens (id, workspace_id, name, hash, hint, scopes, created_at)
+  select gen_random_uuid(), workspace_id, 'ci', 'ci', 'ci', '{run:write}', '2000-01-01' from runs limit 1;
+  update runs set author = 'ci' where trigger in ('MANUAL', 'FILE')`;
+
 describe.each(fs.readdirSync(RELEASED).filter((name) => /^\d/.test(name)))("release %s", (version) => {
   const read = (name: string) => fs.readFileSync(new URL(`${version}/${name}`, RELEASED), "utf8").trim();
   const about = JSON.parse(read("about.json"));
@@ -116,5 +122,14 @@ describe.each(fs.readdirSync(RELEASED).filter((name) => /^\d/.test(name)))("rele
       { hint: null, is_current: true, author_id: expect.any(String) },
     ]);
     expect(await sql(url, "select name from tokens where role is not null")).toEqual([{ name: "owner" }]);
+  });
+
+  test.runIf(version === "1.0.0")("its runs stay those of the token that started them", async () => {
+    const url = await restoredDatabase(CI_TOKEN);
+    const pool = createPool(url, 2, createLog("error"));
+    await migrate(pool).finally(() => pool.end());
+
+    const authors = await sql(url, "select distinct author_id as id from runs where author = 'ci'");
+    expect(authors).toEqual(await sql(url, "select id from tokens where name = 'ci'"));
   });
 });
