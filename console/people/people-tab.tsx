@@ -3,11 +3,11 @@ import { type ReactNode, useState } from "react";
 import { mutate } from "../api/client.ts";
 import { useData } from "../api/use-data.ts";
 import { can } from "../api/viewer.ts";
-import { TextField } from "../forms/fields.tsx";
+import { SwitchField, TextField } from "../forms/fields.tsx";
 import type { InviteMemberInput, PersonFragment } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { ShownOnce } from "../settings/shown-once.tsx";
-import { ask, confirm, MoreMenu, notify } from "../ui/actions.tsx";
+import { ask, MoreMenu, notify } from "../ui/actions.tsx";
 import { DataTable } from "../ui/data-table.tsx";
 import { count, words } from "../ui/format.ts";
 import { RowTitle } from "../ui/links.tsx";
@@ -33,7 +33,9 @@ const SetRole = graphql(
   `mutation SetRole($id: ID!, $role: Role!) { updateMember(id: $id, input: { role: $role }) { id } }`,
 );
 const SignOutMember = graphql(`mutation SignOutMember($id: ID!) { signOutMember(id: $id) { id } }`);
-const RemoveMember = graphql(`mutation RemoveMember($id: ID!) { removeMember(id: $id) { id } }`);
+const RemoveMember = graphql(`
+  mutation RemoveMember($id: ID!, $keepTokens: Boolean) { removeMember(id: $id, keepTokens: $keepTokens) { id } }
+`);
 
 export function PeopleTab(): ReactNode {
   const query = useData(People, usePage());
@@ -111,11 +113,14 @@ function PersonMenu(props: { person: PersonFragment; invite(input: InviteMemberI
     });
   const signOut = () => mutate(SignOutMember, { id }).then(() => notify(`${name} has been signed out.`));
   const remove = () =>
-    confirm({
+    ask({
       title: `Remove ${name}?`,
-      text: "They lose access at once. Their reviews stay, and so do any tokens and invitations that they made.",
+      text: "They lose access at once. The tokens and unused invitation links that they made stop working. Their reviews stay.",
       submit: "Remove",
-      action: () => mutate(RemoveMember, { id }),
+      danger: true,
+      values: { keepTokens: false },
+      fields: <SwitchField path="keepTokens" label="Leave their tokens working" />,
+      action: ({ keepTokens }) => mutate(RemoveMember, { id, keepTokens }),
     });
   return (
     <MoreMenu

@@ -20,7 +20,9 @@ const SET_ROLE = graphql(
   `mutation SetRole($id: ID!, $role: Role!) { updateMember(id: $id, input: { role: $role }) { id } }`,
 );
 const SIGN_OUT = graphql(`mutation SignOutMember($id: ID!) { signOutMember(id: $id) { id } }`);
-const REMOVE = graphql(`mutation RemoveMember($id: ID!) { removeMember(id: $id) { id } }`);
+const REMOVE = graphql(`
+  mutation RemoveMember($id: ID!, $keepTokens: Boolean) { removeMember(id: $id, keepTokens: $keepTokens) { id } }
+`);
 
 export function peopleCommand(): Command {
   const people = new Command("people").description("Invite people, and manage their roles and sessions");
@@ -40,9 +42,12 @@ export function peopleCommand(): Command {
   ofPerson("sign-out", "End all of a person's sessions").action((email) =>
     change(email, "is signed out everywhere", (client, id) => client.request(SIGN_OUT, { id })),
   );
-  ofPerson("remove", "End a person's access, or withdraw their invitation").action((email) =>
-    change(email, "no longer has access", (client, id) => client.request(REMOVE, { id })),
-  );
+  ofPerson("remove", "End a person's access and revoke the tokens that they made, or withdraw their invitation")
+    .option("--keep-tokens", "leave the tokens that they made working")
+    .action((email, { keepTokens }: { keepTokens?: boolean }) => {
+      const outcome = `is removed. Any tokens that they made ${keepTokens ? "still work" : "are revoked"}`;
+      return change(email, outcome, (client, id) => client.request(REMOVE, { id, keepTokens }));
+    });
   return people;
 }
 

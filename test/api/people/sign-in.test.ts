@@ -188,6 +188,20 @@ describe("a session", () => {
   });
 });
 
+it.each([false, true])("removing a person ends their links, and their tokens unless kept (%s)", async (keepTokens) => {
+  const admin = await server.workspace();
+  const sam = await joined(admin, "ADMIN");
+  const made = await sam.withScopes(["token:write"]);
+  const tokens = [made, await made.withScopes(["token:read"]), await admin.withScopes(["run:read"])];
+  const links = [await invite(sam, "alias@example.com", "ADMIN"), await invite(admin, "kim@example.com", "VIEWER")];
+
+  await onMember(admin, "removeMember", sam.id, `keepTokens: ${keepTokens}`);
+
+  expect(await Promise.all(tokens.map(statusOf))).toEqual(keepTokens ? [200, 200, 200] : [401, 401, 200]);
+  const join = ({ invitation }) => postAuth(url, "join", { invitation, name: "Kim", password: PASSWORD });
+  expect((await Promise.all(links.map(join))).map(({ status }) => status)).toEqual([404, 200]);
+});
+
 it("an admin cannot demote or remove themselves", async () => {
   const sam = await joined(await server.workspace(), "ADMIN");
   expect((await onMember(sam, "removeMember", sam.id)).errors[0].extensions.code).toBe("CONFLICT");

@@ -106,9 +106,10 @@ builder.mutationFields((t) => {
     }),
     removeMember: t.field({
       type: Member,
-      description: "Ends a person's access, or withdraws their invitation. What they did stays, tokens included.",
-      args: { id: id() },
-      resolve: (_, { id }, { caller }) => removeMember(caller, id),
+      description:
+        "Ends a person's access, or withdraws their invitation. The tokens and unused invitation links that they made stop working.",
+      args: { id: id(), keepTokens: t.arg.boolean({ description: "Leaves their tokens working, as for a CI job." }) },
+      resolve: (_, { id, keepTokens }, { caller }) => removeMember(caller, id, { keepTokens: keepTokens ?? false }),
     }),
   };
 });

@@ -5,8 +5,9 @@ import { found, type Member, type Role } from "../../../platform/db/client.ts";
 import { announce } from "../../../platform/db/events.ts";
 import { type Page, paged } from "../../../platform/db/page.ts";
 import { audit, changesBetween } from "../audit.ts";
-import { type Caller, requireScope, withExclusiveLock } from "../caller.ts";
+import { type Caller, type ExclusiveCaller, requireScope, withExclusiveLock } from "../caller.ts";
 import { roleInput, scopesOf } from "../roles.ts";
+import { revokeTokensOf, withdrawLinksOf } from "./granted.ts";
 import { endSessions } from "./sessions.ts";
 
 export const email = z
@@ -72,10 +73,12 @@ export function signOutMember(caller: Caller, id: string): Promise<Member> {
 }
 
 /** Their identity is kept, so that a provider that lets everyone in does not let them in as someone new. */
-export function removeMember(caller: Caller, id: string): Promise<Member> {
+export function removeMember(caller: Caller, id: string, { keepTokens = false } = {}): Promise<Member> {
   return changeMember(caller, id, async (caller, member) => {
     requireSomeoneElse(caller, member);
     await endSessions(caller.db, { memberId: member.id });
+    const revoked = keepTokens ? [] : await revokeTokensOf(caller, member);
+    await withdrawLinksOf(caller, [member.id, ...revoked]);
     await audit(caller, "member.removed", auditedAs(member));
     return caller.db.member.update({ where: { id }, data: { ...NO_CREDENTIALS, removedAt: caller.app.now() } });
   });
@@ -89,7 +92,7 @@ export function auditedAs({ id, email }: Member): { id: string; name: string } {
 async function changeMember(
   caller: Caller,
   id: string,
-  change: (caller: Caller, member: Member) => Promise<Member>,
+  change: (caller: ExclusiveCaller, member: Member) => Promise<Member>,
 ): Promise<Member> {
   requireScope(caller, "token:write");
   return withExclusiveLock(caller, async (caller) => {
