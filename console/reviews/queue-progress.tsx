@@ -42,7 +42,7 @@ export function Progress({ id, size }: { id: string; size: number }): ReactNode 
           {found && (
             <Text c="dimmed">
               Proofrun agrees with {percent(found.agreement.value)} of {can("run:read") ? "the" : "your"}{" "}
-              {count(found.reviewCount, "label")} (95% interval {percent(found.agreement.low)} to{" "}
+              {count(found.reviewCount, "blind label")} (95% interval {percent(found.agreement.low)} to{" "}
               {percent(found.agreement.high)}, kappa {score(found.kappa)}). It passed {count(found.falsePasses)} that a
               person failed, and failed {count(found.falseFailures)} that a person passed.
             </Text>

@@ -29,7 +29,7 @@ export interface RevealedReview extends Review {
 export async function nextItem(caller: Caller, queue: ReviewQueue, place: unknown): Promise<QueueItem | null> {
   requireScope(caller, "review:write");
   const { from, after } = parse(placeInput, place);
-  const labelled = { reviews: { some: { authorId: caller.authorId, metric: null } } };
+  const labelled = { reviews: { some: { authorId: caller.authorId, metric: null, isCurrent: true } } };
   const open = { queueId: queue.id, NOT: [{ caseRun: labelled }, { trace: labelled }] };
   const first = (id: Prisma.UuidFilter) =>
     caller.db.queueItem.findFirst({ where: { ...open, id }, orderBy: { id: "asc" } });
@@ -51,7 +51,8 @@ export async function reviewQueueItem(caller: Caller, input: unknown): Promise<R
       step: null,
       turn: null,
     };
-    const review = await storeReview(caller, subject, { ...verdict, ...verdictOnWhole(status, scores) });
+    const verdicts = { ...verdict, ...verdictOnWhole(status, scores) };
+    const review = await storeReview(caller, subject, verdicts, { isInQueue: true });
     const reasons = scores.flatMap((score) =>
       score.status === "SCORED" ? `${scoreTitle(score)}: ${score.reason}` : [],
     );

@@ -48,9 +48,10 @@ export async function progressOf({ db, workspaceId }: Caller, queue: ReviewQueue
   ].sort((one, other) => other.reviewed - one.reviewed);
 }
 
-/** Null until someone has labelled an item on which Proofrun gave a verdict. */
+/** Counts only blind verdicts, even those changed since. Null until there is one on an item that Proofrun decided. */
 export async function agreementIn(caller: Caller, queue: ReviewQueue): Promise<JudgeAgreement | null> {
-  const where = { ...verdictsIn(queue), ...visibleReviews(caller), judgePassed: { not: null } };
+  const blind = { workspaceId: queue.workspaceId, isBlind: true, ...queuedIn(queue) };
+  const where = { ...blind, ...visibleReviews(caller), judgePassed: { not: null } };
   const groups = await caller.db.review.groupBy({ by: ["judgePassed", "passed"], where, _count: true });
   if (groups.length === 0) return null;
   const count = (judge: boolean, person: boolean) =>

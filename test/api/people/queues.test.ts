@@ -87,6 +87,27 @@ describe("a review queue", () => {
     expect(new Set([skipped.id, second.id, third.id]).size).toBe(3);
   });
 
+  it("measures agreement by the first verdict, even if its author changes it on seeing Proofrun's", async () => {
+    const { admin, id } = await queued();
+    const item = await next(admin, id);
+    const undo = (review: { id: string }) => admin.graphql(`mutation { undoReview(id: "${review.id}") }`);
+    const blind = await label(admin, item.id, item.transcript[0].content !== "a");
+    await undo(blind);
+    await undo(await label(admin, item.id, blind.judgePassed));
+    expect(await read(admin, id, "reviewedByMe")).toEqual({ reviewedByMe: 0 });
+
+    await label(admin, item.id, blind.judgePassed);
+
+    expect(await read(admin, id, "reviewedByMe agreement { reviewCount agreement { value } }")).toEqual({
+      reviewedByMe: 1,
+      agreement: { reviewCount: 1, agreement: { value: 0 } },
+    });
+    expect((await admin.graphql("{ reviews { nodes { isBlind isCurrent agrees } } }")).reviews.nodes).toEqual([
+      { isBlind: false, isCurrent: true, agrees: true },
+      { isBlind: true, isCurrent: false, agrees: false },
+    ]);
+  });
+
   it("draws from traces, whose labels go when they do and are exported only with the right to read them", async () => {
     const admin = await server.workspace();
     await sendSpans(admin, [...needlessRefund({ "user.id": "kim" }), exchange("Hello", "Hi.")]);

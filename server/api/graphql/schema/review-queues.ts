@@ -47,7 +47,8 @@ const ReviewQueue = builder.prismaObject("ReviewQueue", {
     agreement: t.field({
       type: JudgeAgreement,
       nullable: true,
-      description: "How far the labels agree with Proofrun, over all judges. Null until one can be compared.",
+      description:
+        "How far the blind labels, as first given, agree with Proofrun, over all judges. Null until one can be compared.",
       resolve: (queue, _, { caller }) => agreementIn(caller, queue),
     }),
     next: t.field({

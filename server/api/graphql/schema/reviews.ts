@@ -37,7 +37,11 @@ const Review: ObjectType<ReviewRow> = builder.prismaObject("Review", {
     }),
     comment: t.exposeString("comment", { nullable: true, description: "The person's reason." }),
     isCurrent: t.exposeBoolean("isCurrent", {
-      description: "False once its author has reviewed the same thing again.",
+      description: "False once its author has reviewed the same thing again, or has undone it.",
+    }),
+    isBlind: t.exposeBoolean("isBlind", {
+      description:
+        "Whether it is its author's first verdict on the answer, given in a queue before Proofrun's was told.",
     }),
     authorId: t.exposeID("authorId", { description: "The id of the person or token that made it." }),
     author: t.exposeString("author", { description: "Their name at the time." }),
@@ -131,7 +135,8 @@ builder.mutationField("createReview", (t) =>
 
 builder.mutationField("undoReview", (t) =>
   t.id({
-    description: "Deletes a review of your own, and returns its id. If it replaced an earlier one, that counts again.",
+    description:
+      "Takes back a review of your own, and returns its id. If it replaced an earlier one, that counts again. A blind review is kept, and any other deleted.",
     args: { id: t.arg.id({ required: true, description: "The review's id." }) },
     resolve: (_, { id }, { caller }) => undoReview(caller, id).then(() => id),
   }),

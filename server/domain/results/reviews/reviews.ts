@@ -45,27 +45,37 @@ export async function storeReview(
   caller: Caller,
   subject: Subject,
   verdicts: Pick<Review, "passed" | "comment"> & JudgesVerdict,
+  { isInQueue = false } = {},
 ): Promise<Review> {
   const { db, app, workspaceId, authorId } = caller;
   await holdOwnReviews(caller);
+  const { caseRunId, traceId } = subject;
+  // Any earlier review has told its author Proofrun's verdict.
+  const isBlind = isInQueue && (await db.review.count({ where: { caseRunId, traceId, authorId } })) === 0;
   await db.review.updateMany({ where: { ...subject, authorId }, data: { isCurrent: false } });
   return db.review.create({
-    data: { ...subject, ...verdicts, workspaceId, ...authorship(caller), createdAt: app.now() },
+    data: { ...subject, ...verdicts, isBlind, workspaceId, ...authorship(caller), createdAt: app.now() },
   });
 }
 
-/** Deletes one of the caller's own reviews. If it replaced an earlier one, that counts again. */
+/**
+ * Takes back one of the caller's own reviews. If it replaced an earlier one, that counts again. A blind review stays on
+ * record, or else a verdict given with Proofrun's in mind could take its place.
+ */
 export async function undoReview(caller: Caller, id: string): Promise<void> {
   requireScope(caller, "review:write");
   await transaction(caller, async (caller) => {
     const { db, workspaceId, authorId } = caller;
     await holdOwnReviews(caller);
-    const review = await found("review", id, () => db.review.findFirst({ where: { id, workspaceId } }));
+    const review = await found("review", id, () =>
+      db.review.findFirst({ where: { id, workspaceId, isUndone: false } }),
+    );
     if (review.authorId !== authorId) throw new Refusal("FORBIDDEN", "Only its author can undo a review.");
-    await db.review.deleteMany({ where: { id } });
+    if (review.isBlind) await db.review.updateMany({ where: { id }, data: { isCurrent: false, isUndone: true } });
+    else await db.review.deleteMany({ where: { id } });
     if (!review.isCurrent) return;
     const { caseRunId, traceId, metric, label, step, turn } = review;
-    const where = { caseRunId, traceId, metric, label, step, turn, authorId };
+    const where = { caseRunId, traceId, metric, label, step, turn, authorId, isUndone: false };
     const earlier = await db.review.findFirst({ where, orderBy: { id: "desc" } });
     if (earlier) await db.review.updateMany({ where: { id: earlier.id }, data: { isCurrent: true } });
   });

@@ -39,10 +39,11 @@ export function matchingCaseRuns(caller: Caller, run: Run, filter: CaseRunFilter
     text && Prisma.sql`${searched(run)} ilike ${containing(text)}`,
     typeof mustPass === "boolean" && Prisma.sql`(content ->> 'mustPass')::boolean = ${mustPass}`,
     typeof reviewed === "boolean" &&
-      Prisma.sql`exists (select from reviews where case_run_id = case_runs.id) = ${reviewed}`,
+      Prisma.sql`exists (select from reviews where case_run_id = case_runs.id and is_current) = ${reviewed}`,
     typeof reviewedByMe === "boolean" &&
       Prisma.sql`exists (
-        select from reviews where case_run_id = case_runs.id and author_id = ${caller.authorId}::uuid) = ${reviewedByMe}`,
+        select from reviews where case_run_id = case_runs.id and is_current and author_id = ${caller.authorId}::uuid
+      ) = ${reviewedByMe}`,
   ];
   return Prisma.sql`select id from case_runs where ${allOf(conditions)}`;
 }
