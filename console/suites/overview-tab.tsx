@@ -24,7 +24,7 @@ const Overview = graphql(`
   query SuiteOverview($id: ID!) {
     suite(id: $id) {
       ...SuiteRow
-      trials nextScheduledAt canaryMaxRegression
+      trials lastScheduledAt lastScheduleError nextScheduledAt canaryMaxRegression
       target { isolation liveVersion { number } }
       evidence { run { summary { passRate { value } mustPassFailed } } }
       testCases(enabled: true) { totalCount }
@@ -53,6 +53,11 @@ function Sections(suite: SuiteOverviewQuery["suite"]): ReactNode {
   );
   return (
     <Stack gap="lg">
+      {suite.lastScheduleError && suite.lastScheduledAt && suite.nextScheduledAt && (
+        <Alert color={colorOf("ERRORED")} py="xs">
+          The last scheduled run, <Time at={suite.lastScheduledAt} />, could not start. {suite.lastScheduleError}
+        </Alert>
+      )}
       {staleReason && (
         <Alert color={colorOf("STALE")} py="xs">
           Stale. {staleReason}

@@ -89,6 +89,20 @@ describe("a schedule", () => {
     await eventually(() => statuses(api, suiteId)).toEqual(["PASSED", "PASSED"]);
   });
 
+  it("says why its run was refused, until one starts", async () => {
+    const api = await server.workspace();
+    const { suiteId } = await addSuite(api, { ...HOURLY, maxCost: 1 });
+    const error = async () => (await readSuite(api, suiteId, "lastScheduleError")).lastScheduleError;
+    await work(server, suiteId);
+    expect(await error()).toMatch(/prices/);
+    expect((await api.rest("GET", `/api/v1/eval_suites/${suiteId}`)).body.last_schedule_error).toBe(await error());
+
+    await update(api, "Suite", suiteId, { maxCost: null });
+    server.travel({ minutes: 60 });
+    await work(server, suiteId);
+    expect(await error()).toBeNull();
+  });
+
   it("starts nothing while the suite has no case, is archived or has it turned off", async () => {
     const api = await server.workspace();
     const { targetId } = await addSuite(api);

@@ -112,7 +112,11 @@ export const Suite: ObjectType<SuiteRow> = builder.prismaObject("Suite", {
     lastScheduledAt: t.expose("lastScheduledAt", {
       type: "DateTime",
       nullable: true,
-      description: "When its schedule last started a run.",
+      description: "When its schedule last started a run, or tried to.",
+    }),
+    lastScheduleError: t.exposeString("lastScheduleError", {
+      nullable: true,
+      description: "Why no run started at `lastScheduledAt`. Null when one did.",
     }),
     nextScheduledAt: t.field({
       type: "DateTime",

@@ -1,10 +1,11 @@
 import { Refusal } from "../../../platform/core/errors.ts";
 import { Prisma, type Suite } from "../../../platform/db/client.ts";
+import { announce } from "../../../platform/db/events.ts";
 import { enqueue, type Jobs } from "../../../platform/db/queue.ts";
 import type { App } from "../../app.ts";
 import { suiteAsOwner } from "../../catalog/cases/owner.ts";
 import { planCron } from "../../catalog/suites/cron.ts";
-import { findSuite } from "../../catalog/suites/suites.ts";
+import { findSuite, topicsOfSuite } from "../../catalog/suites/suites.ts";
 import { runCasesOf } from "../../results/runs/start.ts";
 import { type Caller, systemCaller, withSharedLock } from "../../workspaces/caller.ts";
 
@@ -41,14 +42,17 @@ export async function runDueSuite(app: App, workspaceId: string, suiteId: string
   await withSharedLock(systemCaller(app, workspaceId, "Schedule"), async (caller) => {
     const now = app.now();
     const stamped = await caller.db.$executeRaw`
-      update suites set last_scheduled_at = ${now}::timestamptz where id = ${suiteId}::uuid and ${isDue(now)}`;
+      update suites set last_scheduled_at = ${now}::timestamptz, last_schedule_error = null
+      where id = ${suiteId}::uuid and ${isDue(now)}`;
     if (stamped === 0) return;
     const suite = await findSuite(caller, suiteId);
     await planCron(caller.db, suite, now);
-    await runCasesOf(caller, suiteAsOwner(suite), { trigger: "SCHEDULE" }).catch((err) => {
-      // Such as more cases times trials than a run can hold. The stamp stays, as trying again at once would not help.
+    await runCasesOf(caller, suiteAsOwner(suite), { trigger: "SCHEDULE" }).catch(async (err) => {
+      // Such as a cost cap on a model with no prices. The stamp stays, as trying again at once would not help.
       if (!(err instanceof Refusal)) throw err;
       app.log.error({ suiteId, reason: err.message }, "A scheduled run could not start");
+      await caller.db.$executeRaw`update suites set last_schedule_error = ${err.message} where id = ${suiteId}::uuid`;
+      await announce(caller.db, topicsOfSuite(suite));
     });
   });
 }
