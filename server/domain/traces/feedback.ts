@@ -23,10 +23,7 @@ export async function rateTrace(caller: Caller, input: unknown): Promise<void> {
   const { redactionPatterns } = await getWorkspace(caller);
   const comment = given.comment ? await inThread("redact", given.comment, redactionPatterns) : null;
   const feedback = { thumbs: given.thumbs, comment };
-  await db.trace.upsert({
-    where: { workspaceId_traceId: { workspaceId, traceId } },
-    create: { workspaceId, traceId, spans: [], startedAt: app.now(), receivedAt: app.now(), ...feedback },
-    update: feedback,
-    select: { id: true },
-  });
+  const awaited = { workspaceId, traceId, spans: [], startedAt: app.now(), receivedAt: app.now() };
+  await db.trace.createMany({ data: awaited, skipDuplicates: true });
+  await db.trace.updateMany({ where: { workspaceId, traceId, isDeleted: false }, data: feedback });
 }

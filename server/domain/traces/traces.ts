@@ -6,7 +6,7 @@ import { invalidField, notFound } from "../../platform/core/errors.ts";
 import { id, parse, text } from "../../platform/core/input.ts";
 import { columnDecoder, type Db, found, type Prisma, type Trace } from "../../platform/db/client.ts";
 import { nameContains, type Page, paged } from "../../platform/db/page.ts";
-import { type Caller, requireScope } from "../workspaces/caller.ts";
+import { type Caller, requireScope, transaction } from "../workspaces/caller.ts";
 
 /** A trace without its spans, which can be large. `spansOf` reads those. */
 export type TraceRow = Omit<Trace, "spans">;
@@ -103,8 +103,15 @@ export async function deleteTraces(caller: Caller, input: unknown): Promise<numb
     throw invalidField("userId", "Name one trace, one thread or one user.");
   }
   const which = id ? { id: (await findTrace(caller, id)).id } : ownedBy(owner);
-  const { count } = await caller.db.trace.deleteMany({ where: { workspaceId: caller.workspaceId, ...which } });
-  return count;
+  return transaction(caller, async ({ db, app, workspaceId }) => {
+    const doomed = await db.trace.findMany({ where: { workspaceId, ...which }, select: { id: true } });
+    const deleted = await db.$queryRaw<{ traceId: string }[]>`
+      delete from traces where id = any(${doomed.map(({ id }) => id)}::uuid[]) returning trace_id as "traceId"`;
+    // Having no service, these marks are deleted in their turn after a day.
+    const mark = { workspaceId, isDeleted: true, spans: [], startedAt: app.now(), receivedAt: app.now() };
+    await db.trace.createMany({ data: deleted.map(({ traceId }) => ({ ...mark, traceId })) });
+    return deleted.length;
+  });
 }
 
 /** An id that a redaction pattern matched is stored as a digest. */

@@ -165,3 +165,15 @@ test("an imported answer is not expected unless it is said to be good", async ()
     (await importText(api, { ...file, answers })).preview[0].turns[0].expectedOutput;
   expect([await expected(), await expected("GOOD")]).toEqual([null, "Go away."]);
 });
+
+test("an imported file of traces passes through the workspace's redaction patterns", async () => {
+  const api = await server.workspace();
+  await api.graphql(
+    'mutation { updateTraceSettings(input: { redactionPatterns: ["kim@[a-z.]+"] }) { retentionDays } }',
+  );
+  const text = JSON.stringify(exportOf([exchange("I am kim@example.com", "Hello, kim@example.com")]));
+  const suiteId = await create(api, "Suite", { name: "Suite" });
+  const preview = JSON.stringify((await importText(api, { suiteId, fileName: "traces.json", text })).preview);
+  expect(preview).toContain("I am [redacted]");
+  expect(preview).not.toContain("kim@");
+});

@@ -186,6 +186,20 @@ test("a thread's traces are deleted in their own workspace alone, and never all 
   expect([await traces(api, "input"), (await traces(other)).length]).toEqual([[{ input: "b" }], 3]);
 });
 
+test("a deleted trace is not brought back by a late span or late thumbs", async () => {
+  const api = await server.workspace();
+  const span = exchange("My secret", "Noted.", { "user.id": "kim" });
+  const { traceId } = span;
+  await sendSpans(api, [span]);
+  await api.graphql('mutation { deleteTraces(userId: "kim") }');
+
+  expect((await sendSpans(api, [span])).status).toBe(200);
+  await api.rest("POST", "/api/v1/feedback", { trace_id: traceId, thumbs: "down", comment: "My secret" });
+
+  expect(await traces(api)).toEqual([]);
+  expect(JSON.stringify(await server.app.prisma.trace.findMany({ where: { traceId } }))).not.toMatch(/secret|kim/);
+});
+
 test("each workspace keeps its traces for its own period", async () => {
   const [brief, usual] = [await server.workspace(), await server.workspace()];
   await brief.graphql("mutation { updateTraceSettings(input: { retentionDays: 2 }) { retentionDays } }");

@@ -9,6 +9,7 @@ import { type CaseColumns, columnsOf } from "../../catalog/cases/rows.ts";
 import { upsertTestCases } from "../../catalog/cases/write.ts";
 import { type TestCaseFields, type TestCaseInput, testCaseInput } from "../../catalog/content/input.ts";
 import { type Caller, requireScope } from "../../workspaces/caller.ts";
+import { getWorkspace } from "../../workspaces/workspaces.ts";
 import { requireImportable } from "./formats/problems.ts";
 import { inThread } from "./in-thread.ts";
 import { invalidCases } from "./locate.ts";
@@ -54,7 +55,9 @@ export async function importTestCases(caller: Caller, ref: OwnerRef, input: Impo
   const { bytes, fileName, reading, defaultMetrics, dryRun } = opened(input);
   requireUsable(caller.app.metrics, defaultMetrics);
   const defaults = defaultsFor(await findOwner(caller, ref), defaultMetrics);
-  const { parcels, ...read } = await inThread("readCases", bytes, fileName, { ...reading, ...defaults });
+  const { redactionPatterns } = await getWorkspace(caller);
+  const options = { ...reading, ...defaults, redactionPatterns };
+  const { parcels, ...read } = await inThread("readCases", bytes, fileName, options);
   const file = { ...read, cases: await unpack(parcels) };
   respellMetrics(caller.app.metrics, file.cases);
   const { created, updated, unchanged } = await upsertTestCases(caller, ref, file.cases, { dryRun }).catch((error) => {

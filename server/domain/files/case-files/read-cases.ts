@@ -1,5 +1,6 @@
 import { invalidInput } from "../../../platform/core/errors.ts";
 import type { TestCaseInput } from "../../catalog/content/input.ts";
+import { joinThreads } from "./conversations.ts";
 import { type Defaults, fillDefaults, isConversation } from "./defaults.ts";
 import { ANSWER_NAMES, isKnownColumn, plainName } from "./fields/columns.ts";
 import { type FileIssue, issueAt, listed, quoted, type Unit } from "./formats/problems.ts";
@@ -8,20 +9,16 @@ import type { Folder } from "./formats/types.ts";
 import { deriveKeys, identityOf, nameFrom, openingOf } from "./keys.ts";
 import { type ColumnMapping, chooseMapping, columnOf, type Mapping } from "./mapping.ts";
 import { flattened } from "./nested.ts";
-import type { AnswerQuality } from "./other-tools/chat-logs.ts";
-import { findToolsList, translated } from "./other-tools/index.ts";
+import { findToolsList, type TraceOptions, translated } from "./other-tools/index.ts";
 import { type Render, renderer } from "./other-tools/promptfoo/template/render.ts";
-import { joinThreads } from "./threads.ts";
 import { toDraft } from "./to-case.ts";
 
 export type { ColumnMapping };
 
-export interface ReadCasesOptions extends Defaults {
+export interface ReadCasesOptions extends Defaults, TraceOptions {
   /** Columns whose field the user has chosen. The others are still recognised by name. */
   mapping?: readonly ColumnMapping[] | undefined;
   sheet?: string | undefined;
-  /** What the answers in a chat log are. By default they are good, unless the log has tool calls. */
-  answers?: AnswerQuality | undefined;
   /** Where a promptfoo file's `file://` references lead. Without it, none is followed. */
   folder?: Folder | undefined;
 }
@@ -117,11 +114,11 @@ export function readColumns(bytes: Uint8Array, filename: string, options: ReadCa
 function recordsIn(
   bytes: Uint8Array,
   filename: string,
-  { sheet, folder, answers }: ReadCasesOptions,
+  { sheet, folder, ...ofTraces }: ReadCasesOptions,
   render: Render,
 ): Records {
   const written = readRecords(bytes, filename, { sheet, isKnownColumn, findList: findToolsList });
-  return flattened(translated(written, { folder, render }, answers));
+  return flattened(translated(written, { folder, render }, ofTraces));
 }
 
 function listOf({ destinations }: Mapping): ColumnMapping[] {

@@ -45,12 +45,13 @@ async function mergeLate({ db, app, workspaceId }: Caller, arrivals: Arrival[]):
   const stored = await db.$queryRaw<{ id: string; traceId: string; spans: Span[] }[]>`
     select id, trace_id as "traceId", spans from traces
     where workspace_id = ${workspaceId}::uuid and trace_id = any(${arrivals.map(({ traceId }) => traceId)}::text[])
+      and not is_deleted
     order by trace_id for no key update`;
   const rows: string[] = [];
   const rejections: Rejection[] = [];
   for (const { traceId, spanCount, row } of arrivals) {
     const known = stored.find((trace) => trace.traceId === traceId);
-    // It has been deleted in the meantime.
+    // It has been deleted, and must stay so.
     if (!known) continue;
     const spans = mergeSpans(known.spans, JSON.parse(row).spans);
     if (spans.length === known.spans.length) continue;

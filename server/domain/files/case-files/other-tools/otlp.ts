@@ -2,6 +2,7 @@ import { readRequest } from "../../../../engine/otlp/read.ts";
 import { conversationOf, type TracedConversation } from "../../../../engine/traces/conversation.ts";
 import { unreadable } from "../../../../engine/traces/facts.ts";
 import { mergeSpans } from "../../../../engine/traces/merge.ts";
+import { redactor, redactSpan } from "../../../../engine/traces/redact.ts";
 import type { Span } from "../../../../engine/traces/span.ts";
 import { wholeConversation } from "../../../../engine/traces/thread.ts";
 import { messageOf } from "../../../../platform/core/errors.ts";
@@ -27,11 +28,15 @@ export function isOtlp({ unit, columns }: Records): boolean {
 }
 
 /** A case for each thread, which ends with the thread's last answer. A trace with no thread is one by itself. */
-export function otlpRecords(file: Records, answers: AnswerQuality | undefined): Records {
+export function otlpRecords(file: Records, answers: AnswerQuality | undefined, redactionPatterns: string[]): Records {
   const { traces, rejections } = readAll(file);
   const threads = new Map<string, Traced[]>();
   const leftOut = new Set(rejections);
-  const merged = [...traces].map(([traceId, spans]) => ({ traceId, spans: mergeSpans([], spans) }));
+  const redact = redactor(redactionPatterns);
+  const merged = [...traces].map(([traceId, spans]) => ({
+    traceId,
+    spans: mergeSpans([], spans).map((span) => redactSpan(span, redact)),
+  }));
   for (const { traceId, spans } of merged.sort((a, b) => startOf(a.spans) - startOf(b.spans))) {
     const conversation = conversationOf(spans);
     const problem = unreadable(spans)?.message;
