@@ -22,6 +22,24 @@ export async function listMcpTools(
   server: McpServerAddress,
   signal: AbortSignal,
 ): Promise<ToolDefinition[]> {
+  try {
+    // The handshake goes first, since some older servers fail outright on any other first request.
+    return await listTools(outbound, server, signal, "legacy").catch((error) => {
+      // That is how a server of the revision 2026-07-28 refuses a handshake.
+      if (error instanceof SdkHttpError && error.status === 400) return listTools(outbound, server, signal, "auto");
+      throw error;
+    });
+  } catch (error) {
+    throw faultOf(signal.aborted ? signal.reason : error, server, signal.aborted);
+  }
+}
+
+async function listTools(
+  outbound: Outbound,
+  server: McpServerAddress,
+  signal: AbortSignal,
+  mode: "legacy" | "auto",
+): Promise<ToolDefinition[]> {
   const transport = new StreamableHTTPClientTransport(new URL(server.url), {
     async fetch(url, init) {
       const response = await outbound.fetch(url, init);
@@ -35,9 +53,9 @@ export async function listMcpTools(
     },
     requestInit: { headers: server.headers },
   });
-  const client = new Client({ name: "proofrun", version: VERSION });
+  const client = new Client({ name: "proofrun", version: VERSION }, { versionNegotiation: { mode } });
   // Closing aborts whatever is in flight, including the steps of the handshake that take no signal.
-  const close = () => client.close();
+  const close = () => Promise.all([client.close(), transport.close()]);
   signal.addEventListener("abort", close);
   try {
     signal.throwIfAborted();
@@ -46,8 +64,6 @@ export async function listMcpTools(
     // A courtesy to the server, which may not support it.
     await transport.terminateSession().catch(() => {});
     return tools;
-  } catch (error) {
-    throw faultOf(signal.aborted ? signal.reason : error, server, signal.aborted);
   } finally {
     signal.removeEventListener("abort", close);
     await close();

@@ -1,6 +1,7 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { ListToolsRequestSchema, type ListToolsResult } from "@modelcontextprotocol/sdk/types.js";
+import { Server as CurrentServer, createMcpHandler } from "@modelcontextprotocol/server";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { listMcpTools } from "../../../server/engine/generation/mcp-tools.ts";
 import { createOutbound } from "../../../server/platform/outbound/outbound.ts";
@@ -49,6 +50,17 @@ test.each([false, true])("every page of tools is read, and no tool is called (JS
   expect(server.requests.every((request) => request.headers.authorization === headers.Authorization)).toBe(true);
 });
 
+test("a server that has no handshake, as of the revision 2026-07-28, is read too", async () => {
+  const mcp = new CurrentServer({ name: "shop", version: "1" }, { capabilities: { tools: {} } });
+  mcp.setRequestHandler("tools/list", () => ({ tools: [{ name: "find", inputSchema }] }));
+  const handler = createMcpHandler(() => mcp, { legacy: "reject" });
+  const server = await serve(async ({ headers, text }) => {
+    const reply = await handler.fetch(new Request(server.url, { method: "POST", headers, body: text }));
+    return { status: reply.status, headers: Object.fromEntries(reply.headers), body: await reply.text() };
+  });
+  expect(await list(server.url)).toMatchObject([{ name: "find" }]);
+});
+
 test.each([0, 600])("a list that never ends is refused (%i tools a page)", async (count) => {
   const server = await serveMcp(
     () => ({ tools: Array(count).fill({ name: "t", inputSchema }), nextCursor: "more" }),
@@ -74,6 +86,8 @@ test.each<[string, string, HttpReply]>([
 test("a server that hangs or is not there is a fault", async () => {
   const server = await serve(() => hang);
   await expect(list(server.url, AbortSignal.timeout(50))).rejects.toMatchObject({ code: "TIMEOUT" });
+  server.script(({ body }) => (body?.method === "initialize" ? { status: 400 } : hang));
+  await expect(list(server.url, AbortSignal.timeout(200))).rejects.toMatchObject({ code: "TIMEOUT" });
   await server.close();
   await expect(list(server.url)).rejects.toMatchObject({ code: "ENDPOINT_UNREACHABLE" });
 });
