@@ -4,6 +4,7 @@ import { VERSION } from "../../platform/core/package.ts";
 import { HTTP_STATUS } from "../access/public-error.ts";
 import { COMPONENTS, component } from "./conventions/components.ts";
 import type { Performable } from "./conventions/operation.ts";
+import type { Download } from "./downloads.ts";
 import { JSON_SCHEMA_OPTIONS, jsonSchemaOf } from "./schemas.ts";
 
 const problem = component(
@@ -38,7 +39,7 @@ const LINK = { description: 'The next page, as `<URL>; rel="next"`, if there is 
 const uriOf = (name: string) => `#/components/schemas/${name}`;
 
 /** An OpenAPI 3.1 document. */
-export function openApiDocument(operations: Performable[]): object {
+export function openApiDocument(operations: Performable[], downloads: Download[]): object {
   const registry = z.registry<{ id: string }>();
   for (const [id, schema] of COMPONENTS) registry.add(schema, { id });
   const content: Content = (schema, id, type = "application/json") => {
@@ -50,6 +51,7 @@ export function openApiDocument(operations: Performable[]): object {
   for (const operation of operations) {
     paths[operation.path] = { ...paths[operation.path], [operation.method.toLowerCase()]: entry(operation, content) };
   }
+  for (const download of downloads) paths[download.path] = { get: downloadEntry(download) };
   const responses = Object.entries(PROBLEMS).map(([status, description]) => [
     problemName(status),
     { description, content: content(problem, "Problem", "application/problem+json") },
@@ -73,7 +75,7 @@ export function openApiDocument(operations: Performable[]): object {
 type Content = (schema: z.ZodType, id: string, type?: string) => object;
 
 function entry(operation: Performable, content: Content): object {
-  const { name, summary, description, scopes, subject, query = {}, body, wrapper, status, output, bare } = operation;
+  const { name, summary, description, scopes, query = {}, body, wrapper, status, output, bare } = operation;
   const typeName = name.replace(/(?:^|_)(.)/g, (_, letter) => letter.toUpperCase());
   const fields = body && z.strictObject(body);
   const request =
@@ -83,26 +85,40 @@ function entry(operation: Performable, content: Content): object {
     ...("after" in query && { headers: { Link: LINK } }),
     ...(status !== 204 && { content: content(bare ? output.shape[bare] : output, `${typeName}Response`) }),
   };
-  const problems = problemsOf(operation).map((status) => [
-    status,
-    { $ref: `#/components/responses/${problemName(status)}` },
-  ]);
   return {
     operationId: name,
     summary,
     description,
     tags: [operation.path.startsWith("/tests") ? "Tests" : "Suites"],
     security: [{ token: scopes }],
-    parameters: [
-      ...(subject ? [parameter("path", subject.parameter, z.string().describe(subject.description))] : []),
-      ...Object.entries(query).map(([name, schema]) => parameter("query", name, schema)),
-    ],
+    parameters: parametersOf(operation),
     requestBody: request && {
       required: !request.safeParse({}).success,
       content: content(request, `${typeName}Request`),
     },
-    responses: { [status]: success, ...Object.fromEntries(problems) },
+    responses: { [status]: success, ...problemsOf(operation) },
   };
+}
+
+function downloadEntry(download: Download): object {
+  const file = { description: "The file, in the format that was asked for.", content: { "*/*": {} } };
+  return {
+    operationId: download.name,
+    summary: download.summary,
+    tags: ["Downloads"],
+    security: [{ token: download.scopes }],
+    parameters: parametersOf(download),
+    responses: { 200: file, ...problemsOf({ ...download, method: "GET", effect: "reads" }) },
+  };
+}
+
+type Described = Pick<Download, "scopes" | "subject" | "query">;
+
+function parametersOf({ subject, query = {} }: Described): object[] {
+  return [
+    ...(subject ? [parameter("path", subject.parameter, z.string().describe(subject.description))] : []),
+    ...Object.entries(query).map(([name, schema]) => parameter("query", name, schema)),
+  ];
 }
 
 function parameter(place: "path" | "query", name: string, type: z.ZodType): object {
@@ -110,7 +126,13 @@ function parameter(place: "path" | "query", name: string, type: z.ZodType): obje
   return { name, in: place, required: !type.safeParse(undefined).success, description, schema };
 }
 
-function problemsOf({ method, scopes, subject, query, effect }: Performable): string[] {
+function problemsOf({
+  method,
+  scopes,
+  subject,
+  query,
+  effect,
+}: Described & Pick<Performable, "method" | "effect">): object {
   const hasBody = method === "POST" || method === "PATCH";
   const isPossible: Record<string, boolean> = {
     400: hasBody,
@@ -120,7 +142,10 @@ function problemsOf({ method, scopes, subject, query, effect }: Performable): st
     413: hasBody,
     422: hasBody || Boolean(query),
   };
-  return Object.keys(PROBLEMS).filter((status) => isPossible[status] ?? true);
+  const statuses = Object.keys(PROBLEMS).filter((status) => isPossible[status] ?? true);
+  return Object.fromEntries(
+    statuses.map((status) => [status, { $ref: `#/components/responses/${problemName(status)}` }]),
+  );
 }
 
 function problemName(status: string): string {

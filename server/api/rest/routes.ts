@@ -3,7 +3,7 @@ import { stringifyExact } from "../../platform/core/long-integers.ts";
 import type { Admitted } from "../access/admission.ts";
 import type { Performable } from "./conventions/operation.ts";
 import type { Unread } from "./conventions/paging.ts";
-import { downloadRoutes } from "./downloads.ts";
+import { DOWNLOADS, sendDownload } from "./downloads.ts";
 import { streamedJson } from "./list-stream.ts";
 import { openApiDocument } from "./openapi.ts";
 import { OPERATIONS } from "./operations.ts";
@@ -13,13 +13,16 @@ export function restRoutes(): Hono<Admitted> {
   const routes = new Hono<Admitted>();
   let document: object | undefined;
   routes.get("/openapi.json", (c) => {
-    document ??= openApiDocument(OPERATIONS);
+    document ??= openApiDocument(OPERATIONS, DOWNLOADS);
     return c.json(document);
   });
-  for (const operation of OPERATIONS) {
-    routes.on(operation.method, operation.path.replace(/\{\w+\}/, ":id"), (c) => answer(c, operation));
-  }
-  return routes.route("/", downloadRoutes());
+  for (const operation of OPERATIONS) routes.on(operation.method, routeOf(operation), (c) => answer(c, operation));
+  for (const download of DOWNLOADS) routes.get(routeOf(download), (c) => sendDownload(c, download));
+  return routes;
+}
+
+function routeOf({ path }: { path: string }): string {
+  return path.replace(/\{\w+\}/, ":id");
 }
 
 async function answer(c: Context<Admitted>, operation: Performable): Promise<Response> {

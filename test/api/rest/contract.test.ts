@@ -27,6 +27,7 @@ async function furnished() {
     agent_id,
     team_id,
     workflow_id,
+    target_id: agent_id,
     metric: "GEval",
     eval_suite_id: suite.id,
     test_case_id: testCase.id,

@@ -29,7 +29,9 @@ export function described(api: Api) {
     const listed = operation?.responses[reply.status];
     expect(listed, `${method} ${url} answered ${reply.status}: ${reply.text.slice(0, 300)}`).toBeDefined();
     const { content } = listed.$ref ? document.components.responses[listed.$ref.split("/").at(-1)] : listed;
-    if (content) {
+    if (content?.["*/*"]) {
+      expect(reply.headers.get("content-disposition")).toMatch(/^attachment/);
+    } else if (content) {
       const validate = ajv.getSchema(`api${content[reply.headers.get("content-type")].schema.$ref}`);
       expect(validate(reply.body) ? [] : validate.errors).toEqual([]);
     } else {
