@@ -58,6 +58,16 @@ test("a side wins only in both orders, and equal answers cost nothing", async ()
   expect((await api.refusal(`mutation { rescoreRun(id: "${id}") { id } }`)).message).toContain("pairwise");
 });
 
+test("a renamed case is paired by its content", async () => {
+  const api = await server.workspace();
+  const judge = await addModel(api, preferring(/good/));
+  const baselineId = await runAnswering(api, { a: "good" });
+  const cases = [{ name: "Renamed", input: "a", expectedOutput: "OK" }];
+  const candidateId = await runAnswering(api, { a: "poor" }, { cases });
+  const judging = await judged(api, { baselineId, candidateId, judgeModelId: judge.id });
+  expect(judging).toMatchObject({ leftOutCount: 0, results: { losses: 1 } });
+});
+
 test("a candidate cannot win by failing to answer", async () => {
   const api = await server.workspace();
   const judge = await addModel(api, preferring(/good/));

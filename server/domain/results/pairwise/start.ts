@@ -10,6 +10,8 @@ import { findModel } from "../../models/models.ts";
 import { type PinnedModel, pinGivenModel, pinModel } from "../../models/pin.ts";
 import { amountInput } from "../../models/prices.ts";
 import { type Caller, requireScope, withSharedLock } from "../../workspaces/caller.ts";
+import { bothSides, type RunPair } from "../comparisons/pairs.ts";
+import { findRenames } from "../comparisons/renames.ts";
 import { createRun } from "../runs/create.ts";
 import { capOf } from "../runs/max-cost.ts";
 import { planOf } from "../runs/plan.ts";
@@ -46,7 +48,8 @@ export async function startPairwise(caller: Caller, input: unknown): Promise<Run
     const judge = await judgeOf(caller, choice, candidate);
     if (baseline.id === candidate.id) throw invalidField("candidateId", "Must be another run than the baseline.");
 
-    const cases = pairedAnswers(baseline, candidate);
+    const runs = { baseline, candidate, renames: await findRenames(caller.db, { baseline, candidate }) };
+    const cases = pairedAnswers(runs);
     return createRun(caller, {
       name: `${candidate.name} against ${baseline.name}`,
       trigger: "PAIRWISE",
@@ -61,7 +64,7 @@ export async function startPairwise(caller: Caller, input: unknown): Promise<Run
       cases,
       judge,
       rescoring: { metrics: [] },
-      pairwise: { baselineId: baseline.id, rubric, leftOut: await countLeftOut(caller, baseline, candidate) },
+      pairwise: { baselineId: baseline.id, rubric, leftOut: await countLeftOut(caller, runs) },
       links: { sourceRunId: candidate.id },
     });
   });
@@ -98,7 +101,7 @@ function pinGiven({ app, workspaceId }: Caller, { monthlyBudget, ...fields }: Mo
 }
 
 /** A pair is a case run with the candidate's answer, whose metadata points to the baseline's. Trials pair up by their numbers, and only if the case was the same in both runs. */
-function pairedAnswers(baseline: Run, candidate: Run): CaseRunSource {
+function pairedAnswers(runs: RunPair): CaseRunSource {
   return Prisma.sql`
     select id as sequence, null::uuid as test_case_id, key, name, tags, content, case_fingerprint, trial,
       json_build_object('baselineCaseRunId', baseline_id) as metadata, null::text as judge_model_id,
@@ -106,24 +109,24 @@ function pairedAnswers(baseline: Run, candidate: Run): CaseRunSource {
       answer, '[]'::json as scores, case when not answered then ${JSON.stringify(NO_ANSWER)}::json end as error,
       null::json as warnings, answered_at
     from case_runs join (
-      select (array_agg(id) filter (where run_id = ${candidate.id}::uuid))[1] as id,
-        (array_agg(id) filter (where run_id = ${baseline.id}::uuid))[1] as baseline_id,
+      select (array_agg(id) filter (where in_candidate))[1] as id,
+        (array_agg(id) filter (where in_baseline))[1] as baseline_id,
         bool_and((${HAS_ANSWER}) is true) as answered
-      from case_runs where run_id in (${baseline.id}::uuid, ${candidate.id}::uuid)
-      group by key, case_fingerprint, trial having count(*) = 2
+      from ${bothSides(runs)}
+      group by paired_key, case_fingerprint, trial having count(*) = 2
     ) as pair using (id)`;
 }
 
-async function countLeftOut({ db }: Caller, baseline: Run, candidate: Run): Promise<number> {
+async function countLeftOut({ db }: Caller, runs: RunPair): Promise<number> {
   const [{ paired, leftOut }] = await db.$queryRaw<[{ paired: number; leftOut: number }]>`
     select count(*) filter (where is_paired)::int as paired, count(*) filter (where not is_paired)::int as "leftOut"
     from (
-      select count(*) = 2 and count(distinct case_fingerprint) = 1 as is_paired from case_runs
-      where run_id in (${baseline.id}::uuid, ${candidate.id}::uuid) and trial = 1 group by key
+      select count(*) = 2 and count(distinct case_fingerprint) = 1 as is_paired
+      from ${bothSides(runs)} where trial = 1 group by paired_key
     ) as cases`;
   if (paired > 0) return leftOut;
   throw new Refusal(
     "BAD_USER_INPUT",
-    "The two runs have no case in common. A case must have the same key and content.",
+    "The two runs have no case in common. A case must have the same content in both.",
   );
 }
