@@ -29,6 +29,8 @@ interface Lane extends LaneLoad {
   unstored: Map<Claim, Promise<void>>;
 }
 
+/** A few more case runs than there are slots, to fill those that stand empty while an answer is committed or a claim is made. */
+const HEADROOM = 1.25;
 const PAUSE_AFTER_FAILURE_MS = 250;
 /** Queued work that a claim missed, because it was locked or came back from another worker, is looked for this often. */
 const RECHECK_MS = 1000;
@@ -131,7 +133,7 @@ export function createLanes(app: App, workerId: string, runner: CaseRunner, onLe
       const present = lanes.get(name);
       if (present) return notifyOfWork(present);
       const load = {
-        width: Math.min(widthOf(name), app.settings.concurrency),
+        width: Math.min(Math.floor(widthOf(name) * HEADROOM), app.settings.concurrency),
         inFlight: 0,
         away: 0,
         mayHaveWork: true,

@@ -8,7 +8,7 @@ import { type Plan, plannedJudge } from "./plan.ts";
 import type { PluginVersions } from "./plugins.ts";
 
 /**
- * A lane is the queue of all case runs, of any run, that call the same models and URLs. A worker takes from a lane no
+ * A lane is the queue of all case runs, of any run, that call the same models and URLs. A worker takes from a lane little
  * more than those can serve at once, its width, so a slow model holds up its own lane and no other.
  */
 export function laneOf(plan: Plan, judgeModelId: string | null, userModelIds: string[] = []): string {

@@ -39,7 +39,7 @@ export function unattendedRuns(db: Db, now: Date): Promise<Pick<Run, "id" | "tar
     select id, target_id as "targetId", suite_id as "suiteId" from runs
     where status = 'RUNNING' and total > passed + failed + errored + cancelled
       and created_at < ${new Date(now.getTime() - PICK_UP_MS)}::timestamptz
-      and id not in (select run_id from case_runs where worker_id is not null)`;
+      and id not in (select run_id from case_runs where worker_id = any(array(select id from workers)))`;
 }
 
 /** The unfinished work of every workspace, and the workers that there are for it. */
