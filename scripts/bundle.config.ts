@@ -27,7 +27,12 @@ export default defineConfig({
     license: { fileName: "licenses.md" },
     rolldownOptions: {
       input: Object.fromEntries(ENTRIES.map((entry) => [entry, `server/${entry}.ts`])),
-      output: { entryFileNames: "[name].js", chunkFileNames: "chunks/[name].js" },
+      // Names are kept, so that a stack trace can be read.
+      output: {
+        entryFileNames: "[name].js",
+        chunkFileNames: "chunks/[name].js",
+        minify: { compress: false, mangle: false },
+      },
     },
   },
 });

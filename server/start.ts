@@ -10,6 +10,7 @@ import { ensureDefaultWorkspace } from "./domain/workspaces/workspaces.ts";
 import { keptSecret } from "./platform/core/data-dir.ts";
 import { type Running, startInOrder } from "./platform/core/running.ts";
 import type { Settings } from "./platform/core/settings.ts";
+import { tuneV8 } from "./platform/core/v8.ts";
 import { cancelRunsOfDeadCommands, holdCommandLock } from "./worker/commands.ts";
 import { startUpkeep } from "./worker/upkeep.ts";
 import { startWorker } from "./worker/worker.ts";
@@ -31,6 +32,7 @@ export function start(settings: Settings, log: Logger, options: StartOptions): P
   return startInOrder(async (atStop) => {
     const listener = await listen(settings);
     atStop(listener.stop);
+    tuneV8();
     const adminToken = settings.adminToken ?? keptSecret(settings.dataDir, "admin-token");
     const app = await openApp(settings, log, options);
     atStop(app.stop);
@@ -48,7 +50,10 @@ export function start(settings: Settings, log: Logger, options: StartOptions): P
     if (options.api) {
       const yoga = createGraphql(log);
       atStop(serveSockets(listener.server, yoga, admit, app).stop);
-      listener.answerWith(serverRoutes(app, admit, yoga));
+      const routes = serverRoutes(app, admit, yoga);
+      // A command that runs a file speaks only GraphQL, and would wait for the rest to load.
+      if (!app.commandId) routes.route("/", (await import("./api/http/other-routes.ts")).otherRoutes(app, admit));
+      listener.answerWith(routes);
     } else {
       listener.answerWith(workerRoutes(app, admit));
     }

@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from "node:v8";
 import { CommanderError } from "commander";
 import { Refusal, SetupError } from "../platform/core/errors.ts";
 import { proofrunCommand } from "./program.ts";
@@ -7,12 +6,6 @@ import { printable } from "./terminal/print.ts";
 
 /** Exit code 1 is kept for a verdict, so that a script can tell "it failed" from "could not tell". */
 const COULD_NOT_TELL = 2;
-
-// Where memory is plentiful, V8 lets the heap reach four times what is in use before it collects.
-setFlagsFromString("--heap-growing-percent=50");
-// Prisma's query compiler is large, and runs once for each kind of query. Checking and optimising all of it costs more than it saves.
-setFlagsFromString("--wasm-lazy-validation");
-setFlagsFromString("--wasm-tiering-budget=100000000");
 
 try {
   await proofrunCommand().parseAsync();

@@ -13,7 +13,7 @@ import { createPrisma, type PrismaClient } from "../platform/db/client.ts";
 import type { EmbeddedOptions } from "../platform/db/embedded.ts";
 import { type Events, listen } from "../platform/db/events.ts";
 import { migrate } from "../platform/db/migrate.ts";
-import { openDatabase } from "../platform/db/open.ts";
+import { type Database, openDatabase } from "../platform/db/open.ts";
 import { type WriteWatch, watchWrites } from "../platform/db/write-watch.ts";
 import { createOutbound, type Outbound } from "../platform/outbound/outbound.ts";
 import { createSlots, type Slots } from "../platform/outbound/slots.ts";
@@ -46,6 +46,8 @@ export interface App extends Running {
 
 export interface AppOptions extends Pick<EmbeddedOptions, "asServer"> {
   commandId?: string;
+  /** One that is open already. It stays open when the app stops. */
+  database?: Database;
   /** Tests replace these two, so that days and retries take no time. */
   now?: () => Date;
   retries?: RetrySchedule;
@@ -60,8 +62,12 @@ export function openApp(settings: Settings, log: Logger, options: AppOptions = {
     atStop(() => metrics.close());
     const vault = createVault(settings.secretKey ?? keptSecret(settings.dataDir, KEY_FILE));
 
-    const { url: databaseUrl, pool, stop: closeDatabase } = await openDatabase(settings, log, options);
-    atStop(closeDatabase);
+    const {
+      url: databaseUrl,
+      pool,
+      stop: closeDatabase,
+    } = options.database ?? (await openDatabase(settings, log, options));
+    if (!options.database) atStop(closeDatabase);
     const events = await listen(databaseUrl, log);
     atStop(events.stop);
     await migrate(pool);

@@ -5,19 +5,14 @@ import { Refusal } from "../../platform/core/errors.ts";
 import { LIMITS } from "../../platform/core/limits.ts";
 import type { Admit, Admitted } from "../access/admission.ts";
 import { sessionOf } from "../access/session-cookie.ts";
-import { authRoutes } from "../auth/routes.ts";
 import { graphiqlPage } from "../graphql/transport/graphiql.ts";
 import type { Yoga } from "../graphql/transport/yoga.ts";
-import { mcpRoutes } from "../mcp/routes.ts";
-import { otlpRoutes } from "../otlp/routes.ts";
-import { restRoutes } from "../rest/routes.ts";
-import { consoleRoutes } from "./console.ts";
 import { errorResponse } from "./errors.ts";
 import { healthRoutes } from "./health.ts";
 
 const API_PATHS = ["/graphql", "/mcp", "/tests/*", "/api/*"];
 
-/** Everything that the server's one port answers, apart from WebSockets. */
+/** GraphQL over HTTP, and the checks that stand before every API. */
 export function serverRoutes(app: App, admit: Admit, yoga: Yoga): Hono<Admitted> {
   const routes = workerRoutes(app, admit);
   routes.get("/graphql", async (c, next) => {
@@ -27,13 +22,7 @@ export function serverRoutes(app: App, admit: Admit, yoga: Yoga): Hono<Admitted>
   // In this order, so that nothing is read of a stranger's body.
   for (const path of API_PATHS) routes.use(path, admitting(app, admit), copyable, limitedBody);
   routes.use("/auth/*", copyable, smallBody);
-  return routes
-    .all("/graphql", (c) => yoga.fetch(c.req.raw, { caller: c.var.caller }))
-    .route("/auth", authRoutes(app))
-    .route("/", restRoutes())
-    .route("/", otlpRoutes(app, admit))
-    .route("/", mcpRoutes())
-    .route("/", consoleRoutes());
+  return routes.all("/graphql", (c) => yoga.fetch(c.req.raw, { caller: c.var.caller }));
 }
 
 export function workerRoutes(app: App, admit: Admit): Hono<Admitted> {

@@ -3,7 +3,9 @@ import { z } from "zod";
 import { SetupError } from "../../platform/core/errors.ts";
 import { httpUrl } from "../../platform/core/input.ts";
 import { createLog } from "../../platform/core/log.ts";
+import { startInOrder } from "../../platform/core/running.ts";
 import { readSettings, readVariables } from "../../platform/core/settings.ts";
+import { openDatabase } from "../../platform/db/open.ts";
 import { type Client, createClient } from "./client.ts";
 
 const remote = z.object({
@@ -35,10 +37,19 @@ export async function withServer<T>(needs: Needs, work: (client: Client) => Prom
     return work(createClient(PROOFRUN_URL.replace(/\/(graphql)?\/?$/, ""), PROOFRUN_TOKEN));
   }
   const settings = readSettings({ PROOFRUN_LOG_LEVEL: "error", ...process.env, PORT: "0" });
-  const { start } = await import("../../start.ts");
   const own = { ...settings, host: "127.0.0.1", plugins: [...settings.plugins, ...plugins] };
-  const commandId = ownsRuns ? randomUUID() : undefined;
-  const server = await start(own, createLog(settings.logLevel), { api: true, worker, commandId });
+  const log = createLog(settings.logLevel);
+  const server = await startInOrder(async (atStop) => {
+    // Postgres starts while the server's code is loading.
+    const opening = openDatabase(settings, log);
+    const loading = import("../../start.ts");
+    const database = await opening;
+    atStop(database.stop);
+    const commandId = ownsRuns ? randomUUID() : undefined;
+    const started = await (await loading).start(own, log, { api: true, worker, commandId, database });
+    atStop(started.stop);
+    return started;
+  });
   try {
     return await work(createClient(server.url, process.env.PROOFRUN_TOKEN || server.adminToken));
   } finally {

@@ -6,7 +6,7 @@ import { keptSecret } from "../core/data-dir.ts";
 import { messageOf, SetupError } from "../core/errors.ts";
 import type { Running } from "../core/running.ts";
 import { type Cluster, openCluster } from "./cluster.ts";
-import { choosePort, runningPort, startServer, urlOf } from "./postmaster.ts";
+import { choosePort, runningPort, startServer, stopServer, urlOf } from "./postmaster.ts";
 import { isOutage } from "./retry.ts";
 import { holdSession } from "./session.ts";
 
@@ -78,8 +78,7 @@ async function join(cluster: Cluster, port: number, options: EmbeddedOptions): P
       const client = new pg.Client(url).on("error", () => {});
       try {
         await client.connect();
-        if (await granted(client, USERS))
-          await cluster.run("pg_ctl", "stop", "--wait", "-m", "fast", "-D", cluster.data);
+        if (await granted(client, USERS)) await stopServer(cluster);
       } catch (error) {
         if (!isOutage(error)) throw error;
       } finally {

@@ -2,12 +2,14 @@ import { once } from "node:events";
 import fs from "node:fs";
 import net from "node:net";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import type { Cluster } from "./cluster.ts";
 
 const HOST = "127.0.0.1";
 /** Postgres fills in its pid file within moments of making it. One that stays incomplete was left by a crash. */
 const PID_FILE_WRITTEN_MS = 10_000;
+const STOPPED_MS = 60_000;
 
 export function urlOf({ password }: Cluster, port: number): string {
   return `postgres://postgres:${password}@${HOST}:${port}/postgres`;
@@ -40,6 +42,18 @@ export async function startServer({ data, run }: Cluster, port: number, flags: s
   const options = settings.map((setting) => `-c ${setting}`).join(" ");
   await run("pg_ctl", "start", "--wait", "-D", data, "-l", "log", "-o", options);
   return port;
+}
+
+/** Watches the pid file itself, since `pg_ctl --wait` looks ten times a second and stopping takes a fiftieth. */
+export async function stopServer({ data, run }: Cluster): Promise<void> {
+  const pidInFile = () => readIfPresent(path.join(data, "postmaster.pid"))?.split("\n")[0];
+  const pid = pidInFile();
+  await run("pg_ctl", "stop", "--no-wait", "-m", "fast", "-D", data);
+  const deadline = performance.now() + STOPPED_MS;
+  while (pidInFile() === pid) {
+    if (performance.now() > deadline) throw new Error(`The embedded Postgres in ${data} did not stop.`);
+    await sleep(5);
+  }
 }
 
 /** The port that the cluster had last time if that is free, since processes that outlived it still look there. */

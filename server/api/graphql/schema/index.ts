@@ -45,4 +45,5 @@ import "./webhook-deliveries.ts";
 import "./webhooks.ts";
 import "./workspaces.ts";
 
-export const schema: GraphQLSchema = builder.toSchema();
+// Sorting would build the whole schema a second time.
+export const schema: GraphQLSchema = builder.toSchema({ sortSchema: false });
