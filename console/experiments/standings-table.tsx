@@ -12,6 +12,7 @@ import { type Column, DataTable } from "../ui/data-table.tsx";
 import { cost, count, duration, percent, score, signed } from "../ui/format.ts";
 import { RowTitle } from "../ui/links.tsx";
 import { Section } from "../ui/page.tsx";
+import { Status } from "../ui/status.tsx";
 import { askToDraft } from "./draft.tsx";
 
 graphql(`
@@ -22,10 +23,10 @@ graphql(`
     variant {
       id letter name
       run {
-        id targetId version { number } counts { total }
+        id status targetId version { number } counts { total }
         summary {
           metrics { metric label step mean scored }
-          targetUsage { calls inputTokens outputTokens }
+          targetUsage { inputTokens outputTokens }
           judgeUsage { calls cost }
           latency { p95 }
         }
@@ -42,18 +43,18 @@ export function StandingsTable({ standings }: { standings: Standing[] }): ReactN
   const first = standings[0]?.variant;
   const metrics = new Set(standings.flatMap(({ variant }) => variant.run.summary?.metrics.map(metricName) ?? []));
   const columns: Column<Standing>[] = [
+    { title: "Status", cell: ({ variant }) => <Status status={variant.run.status} /> },
     {
       title: "Variant",
       fill: true,
+      minWidth: 160,
       cell: ({ variant, isUnbeaten, alike }) => (
-        <div style={{ minWidth: 170 }}>
-          <RowTitle
-            to={`/runs/${variant.run.id}`}
-            detail={alike.length > 0 ? `Cannot be told from ${alike.join(", ")}` : "Differs from every other"}
-          >
-            {variant.letter} · {variant.name} {isUnbeaten && "★"}
-          </RowTitle>
-        </div>
+        <RowTitle
+          to={`/runs/${variant.run.id}`}
+          detail={alike.length > 0 ? `Cannot be told from ${alike.join(", ")}` : "Differs from every other"}
+        >
+          {variant.letter} · {variant.name} {isUnbeaten && "★"}
+        </RowTitle>
       ),
     },
     { title: "Pass rate", right: true, cell: (standing) => <PassRate {...standing} /> },
@@ -76,7 +77,8 @@ export function StandingsTable({ standings }: { standings: Standing[] }): ReactN
       right: true,
       cell: ({ variant }) => {
         const usage = variant.run.summary?.targetUsage;
-        return usage?.calls ? count(usage.inputTokens + usage.outputTokens) : "–";
+        const tokens = usage ? usage.inputTokens + usage.outputTokens : 0;
+        return tokens > 0 ? count(tokens) : "–";
       },
     },
     { title: "p95", right: true, cell: ({ variant }) => duration(variant.run.summary?.latency?.p95) },

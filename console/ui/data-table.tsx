@@ -6,6 +6,8 @@ export interface Column<Row> {
   cell(row: Row): ReactNode;
   /** Takes the spare width. Every other column is as narrow as its content. */
   fill?: boolean;
+  /** For a column that fills: how narrow it may get before the table scrolls instead. */
+  minWidth?: number;
   /** The narrowest screen that shows it. */
   from?: "sm" | "md" | "lg";
   right?: boolean;
@@ -26,7 +28,11 @@ interface Props<Row> {
 export function DataTable<Row extends object>({ rows, keyOf, below, empty, ...props }: Props<Row>): ReactNode {
   if (rows.length === 0) return empty;
   const columns = props.columns.filter((column) => column !== false);
-  const layout = ({ from, right }: Column<Row>) => ({ visibleFrom: from, ta: right ? ("right" as const) : undefined });
+  const layout = ({ from, right, minWidth }: Column<Row>) => ({
+    visibleFrom: from,
+    miw: minWidth,
+    ta: right ? ("right" as const) : undefined,
+  });
   return (
     <Paper withBorder style={{ overflowX: "auto" }} pos="relative">
       <Table verticalSpacing={7} horizontalSpacing="sm" style={{ whiteSpace: "nowrap" }}>

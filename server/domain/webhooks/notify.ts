@@ -2,6 +2,7 @@ import type { Canary, Db, Run, RunTrigger, WebhookEvent } from "../../platform/d
 import type { App } from "../app.ts";
 import { findTarget } from "../catalog/targets/targets.ts";
 import { findVersion } from "../catalog/targets/versions.ts";
+import { isVariant } from "../results/runs/plan.ts";
 import type { Caller } from "../workspaces/caller.ts";
 import { queueAttempt } from "./deliver.ts";
 import { bodyOf, canaryMessage, type Message, runMessage } from "./messages.ts";
@@ -20,7 +21,8 @@ export async function notifyOfRun(app: App, db: Db, run: Run): Promise<void> {
   const { workspaceId, suiteId, trigger, status } = run;
   if (trigger === "PAIRWISE") return;
   const events: WebhookEvent[] = ["RUN_FINISHED"];
-  if (status === "FAILED" || status === "ERRORED") events.push("RUN_FAILED");
+  // An experiment is there to find which variants fail, so one that does is no cause for alarm.
+  if ((status === "FAILED" || status === "ERRORED") && !isVariant(run)) events.push("RUN_FAILED");
   return notify(app, db, { workspaceId, events, suiteId, trigger, message: () => runMessage(run) });
 }
 

@@ -145,6 +145,24 @@ test("a variant is no evidence, trend point, latest result or baseline, and a wi
   expect(ofVersions.results.standings.map(({ passRate }) => passRate.value)).toEqual([0, 100]);
 });
 
+test("a cheap variant that failed is not recommended, and raises no alarm", async () => {
+  const api = await server.workspace();
+  const { url } = await modelServer(({ body }) =>
+    body.model === "cheap" && body.messages.at(-1).content === "Question 0" ? "No" : "OK",
+  );
+  await api.graphql(
+    `mutation { createWebhook(input: { name: "Alerts", url: "${url}", events: [RUN_FAILED, RUN_FINISHED] }) { secret } }`,
+  );
+  const models = { cheap: priced(url, 1), fair: priced(url, 2), dear: priced(url, 3) };
+  const { results } = await runFile(
+    api,
+    suiteOf({}, INPUTS.slice(0, 3), { models, matrix: { model: Object.keys(models) } }),
+  );
+  expect(results.findings.slice(1, 3)).toEqual(["Even so, A failed.", "Of B and C, B costs the least."]);
+  const { webhooks } = await api.graphql("{ webhooks { nodes { deliveries { nodes { event } } } } }");
+  expect(webhooks.nodes[0].deliveries.nodes).toEqual(Array(3).fill({ event: "RUN_FINISHED" }));
+});
+
 test("a file's variant is drafted only on a model that answers as its own did", async () => {
   const api = await server.workspace();
   const { url } = await addModel(api);

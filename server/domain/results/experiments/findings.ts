@@ -25,13 +25,23 @@ function aboutTheLeader(decided: Standing[]): string[] {
   const alike = decided.filter(({ variant }) => leader.alike.includes(variant.letter));
   if (alike.length === 0) return [`${letter} passed the most, and is better than each of the others that has results.`];
 
-  const group = decided.filter((each) => each === leader || alike.includes(each));
-  const [cheapest, next] = group.toSorted((a, b) => (a.cost ?? 0) - (b.cost ?? 0));
-  const isClear =
-    group.every(({ cost, undecided }) => cost !== null && undecided === 0) && cheapest?.cost !== next?.cost;
   return [
     `No variant passed more than ${letter}, but these cases cannot tell it apart from ${letters(alike)}.`,
-    ...(cheapest && isClear ? [`Of ${letters(group)}, ${cheapest.variant.letter} costs the least.`] : []),
+    ...aboutTheCheapest(decided.filter((each) => each === leader || alike.includes(each))),
+  ];
+}
+
+/** It reads as advice, so it never prefers a variant that failed to one that did not. */
+function aboutTheCheapest(group: Standing[]): string[] {
+  const failed = group.filter(({ variant }) => variant.run.status === "FAILED");
+  const ruledOut = failed.length < group.length ? failed : [];
+  const rest = group.filter((each) => !ruledOut.includes(each));
+  const [cheapest, next] = rest.toSorted((a, b) => (a.cost ?? 0) - (b.cost ?? 0));
+  const isKnown = rest.every(({ cost, undecided }) => cost !== null && undecided === 0);
+  const isClear = isKnown && next && cheapest?.cost !== next.cost;
+  return [
+    ...(ruledOut.length > 0 ? [`Even so, ${letters(ruledOut)} failed.`] : []),
+    ...(cheapest && isClear ? [`Of ${letters(rest)}, ${cheapest.variant.letter} costs the least.`] : []),
   ];
 }
 

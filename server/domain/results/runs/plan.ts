@@ -94,6 +94,10 @@ export function planOf(run: Pick<Run, "plan">): Plan {
   return decodePlan(run.plan);
 }
 
+export function isVariant(run: Run): boolean {
+  return planOf(run).variant !== null;
+}
+
 /** Whether a run is known to have been asked for only some of its suite's, target's or file's cases. */
 export function isNarrowed(run: Run): boolean {
   const { selection, rescoring } = planOf(run);
