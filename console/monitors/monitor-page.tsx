@@ -9,7 +9,7 @@ import { graphql } from "../generated/index.ts";
 import { TraceTable } from "../traces/trace-table.tsx";
 import { confirm, MoreMenu } from "../ui/actions.tsx";
 import { Figures, tally } from "../ui/figures.tsx";
-import { cost, interval, percent } from "../ui/format.ts";
+import { cost, dateTime, interval, percent } from "../ui/format.ts";
 import { Empty, Loaded } from "../ui/loaded.tsx";
 import { Page, PageTabs, Section } from "../ui/page.tsx";
 import { usePathId, useSearch } from "../ui/use-search.ts";
@@ -93,8 +93,8 @@ export function MonitorOverviewTab(): ReactNode {
                 value: percent(recent.passRate?.value),
                 note: recent.passRate && interval(recent.passRate),
               },
-              tally("Passed", recent.passed, "green"),
-              tally("Failed", recent.failed, "red"),
+              { ...tally("Passed", recent.passed, "green"), note: `Since ${dateTime(recent.start)}` },
+              { ...tally("Failed", recent.failed, "red"), note: "In the same time" },
               { ...tally("Errored", recent.errored, "violet"), note: "Not in the pass rate" },
               { label: "Cost today", value: cost(costToday), note: dailyBudget && `of ${cost(dailyBudget)}` },
             ]}

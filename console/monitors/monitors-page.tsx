@@ -22,7 +22,7 @@ export function MonitorsPage(): ReactNode {
   return (
     <Page
       title="Monitors"
-      about="Each scores a sample of a service's traces, and tells your webhooks when the pass rate falls."
+      about="Each scores a sample of a service's traces, and tells your webhooks when its recent pass rate falls."
       actions={can("trace:write", "run:write") && <LinkButton to="/monitors/new">New monitor</LinkButton>}
     >
       <Loaded from={useData(Monitors, {})}>
@@ -41,7 +41,7 @@ export function MonitorsPage(): ReactNode {
                 ),
               },
               { title: "State", cell: (monitor) => <MonitorBadges {...monitor} /> },
-              { title: "Recent pass rate", right: true, cell: ({ recent }) => percent(recent.passRate?.value) },
+              { title: "Pass rate", right: true, cell: ({ recent }) => percent(recent.passRate?.value) },
               {
                 title: "Interval",
                 from: "md",

@@ -68,7 +68,7 @@ export function WebhooksTab(): ReactNode {
         name: "",
         url: "",
         enabled: true,
-        events: ["RUN_FAILED", "CANARY_DECIDED", "BUDGET_WARNING", "BUDGET_EXCEEDED"],
+        events: ["RUN_FAILED", "CANARY_DECIDED", "MONITOR_FELL", "BUDGET_WARNING", "BUDGET_EXCEEDED"],
         triggers: [],
         suiteIds: [],
       },
@@ -79,7 +79,7 @@ export function WebhooksTab(): ReactNode {
   return (
     <Section
       title="Webhooks"
-      about="Signed messages to your own systems when a run ends, a canary decides or a budget runs low."
+      about="Signed messages to your own systems when a run ends, a canary decides, a monitor falls or a budget runs low."
       actions={can("webhook:write") && <Button onClick={add}>Add webhook</Button>}
     >
       {secret && <ShownOnce what="signing secret" secret={secret} onClose={() => setSecret("")} />}

@@ -62,6 +62,7 @@ export async function standingOf(db: Db, monitor: Monitor, now: Date): Promise<S
 /**
  * It has fallen once the whole interval of its recent pass rate is below the line, and is up again once the rate itself
  * is back on it. In between it stays as it was, so that a rate near the line does not raise one alarm after another.
+ * One failure is no fall, though the interval says so when there are very few verdicts, as on a monitor's first trace.
  */
 export function isDown(
   { alertBelow, fellAt }: Pick<Monitor, "alertBelow" | "fellAt">,
@@ -69,7 +70,7 @@ export function isDown(
 ): boolean {
   const line = alertBelow ?? earlier.passRate?.low;
   if (line === undefined || recent.passRate === null) return fellAt !== null && line !== undefined;
-  return (fellAt ? recent.passRate.value : recent.passRate.high) < line;
+  return fellAt ? recent.passRate.value < line : recent.passRate.high < line && recent.failed > 1;
 }
 
 function hoursSince(db: Db, { id }: Monitor, start: Date): Promise<MonitorHour[]> {
