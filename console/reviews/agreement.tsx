@@ -28,8 +28,8 @@ export function Agreement(scope: { suiteId?: string; runId?: string }): ReactNod
             rows={judgeAgreement}
             empty={
               <Empty
-                title="No reviews yet"
-                hint="Review a finished run to learn how far each metric and judge can be trusted."
+                title="No run has been reviewed yet"
+                hint="Review a finished run to learn how far each metric and judge can be trusted. For traces, see the Progress of their queue."
               />
             }
             columns={[

@@ -3,13 +3,15 @@ import { mutate } from "../api/client.ts";
 import { useData } from "../api/use-data.ts";
 import { can } from "../api/viewer.ts";
 import { NumberField, SelectField, TextField } from "../forms/fields.tsx";
+import type { RunRowFragment } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
+import { describeSubject } from "../runs/run-list.tsx";
 import { ask } from "../ui/actions.tsx";
 import { count, dateTime } from "../ui/format.ts";
 
 const Sources = graphql(`
   query QueueSources($withTraces: Boolean!) {
-    runs(first: 50, statuses: [PASSED, FAILED, ERRORED]) { nodes { id name createdAt counts { total } } }
+    runs(first: 50, statuses: [PASSED, FAILED, ERRORED]) { nodes { ...RunRow } }
     traceServices @include(if: $withTraces)
     monitors @include(if: $withTraces) { nodes { id name } }
   }
@@ -46,9 +48,7 @@ function SourceField(): ReactNode {
   const options = [
     ...(monitors?.nodes ?? []).map(({ id, name }) => option({ monitorId: id }, `Traces checked by ${name}`)),
     ...traceServices.map((service) => option({ service }, `Traces of ${service}`)),
-    ...(runs?.nodes ?? []).map(({ id, name, counts, createdAt }) =>
-      option({ runId: id }, `${name}, ${dateTime(createdAt)} (${count(counts.total, "result")})`),
-    ),
+    ...(runs?.nodes ?? []).map((run) => option({ runId: run.id }, describeRun(run))),
   ];
   return (
     <SelectField
@@ -59,4 +59,9 @@ function SourceField(): ReactNode {
       description="Only the 50 newest runs are listed."
     />
   );
+}
+
+function describeRun(run: RunRowFragment): string {
+  const parts = [run.name, describeSubject(run), dateTime(run.createdAt), count(run.counts.total, "result")];
+  return parts.filter(Boolean).join(" · ");
 }

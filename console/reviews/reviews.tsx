@@ -58,6 +58,7 @@ export function Reviews({ suiteId }: { suiteId?: string }): ReactNode {
       <Agreement suiteId={suiteId} />
       <Section
         title="Latest reviews"
+        about="Of runs' results. The labels of traces are exported from their queue."
         actions={
           <>
             {filter}

@@ -19,7 +19,7 @@ import { RunBar } from "./run-bar.tsx";
 
 graphql(`
   fragment RunRow on Run {
-    id name status trigger author labels revision isNarrowed createdAt
+    id name status trigger author labels revision isNarrowed isVariant createdAt
     counts { ...Counts }
     target { id name }
     version { number label }
@@ -70,12 +70,15 @@ function passedOf({ counts }: Run): string {
 }
 
 /** What a run tested, in a line. */
-export function describeSubject({ name, target, version, revision, labels, trigger, isNarrowed }: Run): string {
+export function describeSubject(run: Run): string {
+  const { name, target, version, revision, labels, trigger, isNarrowed, isVariant } = run;
   const pairs = Object.entries(labels ?? {}).map(([label, value]) => `${label}: ${value}`);
   return [
     target?.name !== name && target?.name,
     version && versionName(version),
-    revision,
+    // As Git shortens a commit, which leaves room for a mark of uncommitted changes after it.
+    revision?.replace(/^([\da-f]{8})[\da-f]{32}\b/, "$1"),
+    isVariant && "in an experiment",
     trigger === "RESCORE" && "scored again",
     isNarrowed && "not all cases",
     ...pairs,

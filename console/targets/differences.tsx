@@ -1,6 +1,6 @@
 import { Stack, Text } from "@mantine/core";
-import { diffWordsWithSpace } from "diff";
-import { type ReactNode, useMemo } from "react";
+import { type ChangeObject, diffWordsWithSpace } from "diff";
+import { Fragment, type ReactNode, useMemo } from "react";
 import { useData } from "../api/use-data.ts";
 import { graphql } from "../generated/index.ts";
 import { asText } from "../ui/format.ts";
@@ -51,14 +51,38 @@ function textOf(path: string, value: unknown, known: { id: string; name: string 
   );
 }
 
+/** A change, and the text after it that both versions share. */
+interface Passage {
+  removed: string;
+  added: string;
+  kept: string;
+}
+
 function Changes({ before, after }: { before: string; after: string }): ReactNode {
   const parts = useMemo(() => diffWordsWithSpace(before, after, { maxEditLength: MOST_EDITS }), [before, after]);
-  const whole = [
-    { value: before, added: false, removed: true },
-    { value: after, added: true, removed: false },
-  ];
-  return [...(parts ?? whole).entries()].map(([position, { value, added, removed }]) => {
-    if (added) return <ins key={position}>{value}</ins>;
-    return removed ? <del key={position}>{value}</del> : value;
-  });
+  const passages = parts ? passagesOf(parts) : [{ removed: before, added: after, kept: "" }];
+  return [...passages.entries()].map(([position, { removed, added, kept }]) => (
+    <Fragment key={position}>
+      {removed && <del>{removed}</del>}
+      {added && <ins>{added}</ins>}
+      {kept}
+    </Fragment>
+  ));
+}
+
+/** Joins changes that only a space divides, so that a rewritten sentence reads as the old one and then the new one. */
+function passagesOf(parts: ChangeObject<string>[]): Passage[] {
+  const passages: Passage[] = [];
+  let change = { removed: "", added: "" };
+  for (const [position, { value, added, removed }] of parts.entries()) {
+    const isBetweenChanges = value === " " && position > 0 && position < parts.length - 1;
+    if (added || removed || isBetweenChanges) {
+      if (!added) change.removed += value;
+      if (!removed) change.added += value;
+    } else {
+      passages.push({ ...change, kept: value });
+      change = { removed: "", added: "" };
+    }
+  }
+  return [...passages, { ...change, kept: "" }];
 }

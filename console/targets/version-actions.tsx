@@ -7,6 +7,7 @@ import { TextField } from "../forms/fields.tsx";
 import type { VersionsQuery } from "../generated/graphql.ts";
 import { graphql } from "../generated/index.ts";
 import { ask, MoreMenu } from "../ui/actions.tsx";
+import { versionName } from "../ui/format.ts";
 import { usePathId } from "../ui/use-search.ts";
 
 const MakeLive = graphql(`
@@ -24,12 +25,12 @@ export type Version = VersionsQuery["target"]["versions"]["nodes"][number];
 
 const override = { values: { reason: null }, fields: <TextField path="reason" label="Reason" rows={2} /> };
 
-export function RollBackButton({ id }: { id: string }): ReactNode {
+export function RollBackButton({ id, to }: { id: string; to: Pick<Version, "number" | "label"> }): ReactNode {
   const rollBack = () =>
     ask({
       ...override,
-      title: "Roll back",
-      text: "The older version that was live last goes live again. It is recorded as an override.",
+      title: `Roll back to ${versionName(to)}?`,
+      text: "It goes live again at once, past any canary, and is recorded as an override.",
       submit: "Roll back",
       action: ({ reason }) => mutate(RollBack, { id, reason }),
     });

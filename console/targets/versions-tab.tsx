@@ -22,6 +22,7 @@ const Versions = graphql(`
         nodes { id number label revision author createdAt isLive }
         pageInfo { ...Paging }
       }
+      rollbackVersion { number label }
       candidates(first: 5) { nodes { canaries { ...CanaryRow } } }
       activations(first: 20) { nodes { id cause author reason createdAt version { number label } } }
     }
@@ -35,9 +36,9 @@ export function VersionsTab(): ReactNode {
 
   return (
     <Loaded from={query}>
-      {({ target: { versions, candidates, activations } }) => (
+      {({ target: { versions, rollbackVersion, candidates, activations } }) => (
         <Stack gap="xl">
-          <Section title="Versions" actions={<RollBackButton id={id} />}>
+          <Section title="Versions" actions={rollbackVersion && <RollBackButton id={id} to={rollbackVersion} />}>
             <div>
               <DataTable
                 rows={versions.nodes}

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { addCases, addHttpAgent, addModel, create, update } from "../support/arrange.ts";
+import { addCases, addModel, create, update } from "../support/arrange.ts";
 import { addProject } from "../support/promotion.ts";
 import { serverForFile } from "../support/server.ts";
 import { chooseFromMenu, fill, openConsole, press, row, shows } from "./browser.ts";
@@ -25,15 +25,19 @@ test("a version that its canary holds back is withdrawn, and proposed again", as
 
 test("a target is rolled back, with the reason on record", async () => {
   const api = await server.workspace();
-  const agent = await addHttpAgent(api, () => ({ body: "OK" }));
-  await update(api, "Agent", agent.id, { revision: "next" });
-  const page = await openConsole(api, `/targets/${agent.id}/versions`);
+  const modelId = (await addModel(api)).id;
+  const id = await create(api, "Agent", { name: "Support", modelId, instructions: "You help. Refund within 30 days." });
+  await update(api, "Agent", id, { instructions: "You help. Keep every customer happy." });
+  const page = await openConsole(api, `/targets/${id}/versions`);
+  await shows(page.locator("ins"), /^Keep every customer happy$/);
   await press(page, "Roll back");
+  await shows(page.getByRole("dialog"), "Roll back to v1?");
   await fill(page, { Reason: "It was rude" });
   await press(page.getByRole("dialog"), "Roll back");
 
   await shows(page.getByRole("main"), "v1 is live");
   await shows(row(page, "It was rude"), "v1");
+  expect(await page.getByRole("button", { name: "Roll back" }).count()).toBe(0);
 });
 
 test("deleting a model in use names what uses it, and works once that is gone", async () => {

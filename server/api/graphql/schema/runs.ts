@@ -1,5 +1,5 @@
 import { followRun } from "../../../domain/results/runs/follow.ts";
-import { isNarrowed, planOf } from "../../../domain/results/runs/plan.ts";
+import { isNarrowed, isVariant, planOf } from "../../../domain/results/runs/plan.ts";
 import {
   countsOf,
   getRun,
@@ -90,6 +90,10 @@ export const Run: ObjectType<RunRow> = builder.prismaObject("Run", {
       resolve: (run) => planOf(run).passThreshold,
     }),
     isNarrowed: t.boolean({ description: "Whether it was asked for only some of the cases.", resolve: isNarrowed }),
+    isVariant: t.boolean({
+      description: "Whether it is of a variant in an experiment. Such a run is no evidence, baseline or trend point.",
+      resolve: isVariant,
+    }),
     trials: t.exposeInt("trials", { description: "How many times each case is run." }),
     cache: t.exposeBoolean("cache", { description: "Whether it reuses the judge's earlier verdicts." }),
     labels: t.expose("labels", { type: "JSON", description: "Such as branch and commit, as an object of strings." }),

@@ -1,7 +1,12 @@
 import { definitionOf } from "../../../domain/catalog/targets/definition.ts";
 import { compareVersions, type Difference as DifferenceValue } from "../../../domain/catalog/targets/differences.ts";
 import { getVersion, labelVersion, listVersions, listVersionsOn } from "../../../domain/catalog/targets/versions.ts";
-import { listActivations, makeVersionLive, rollBackTarget } from "../../../domain/lifecycle/versions/activation.ts";
+import {
+  listActivations,
+  makeVersionLive,
+  rollBackTarget,
+  rollbackVersionOf,
+} from "../../../domain/lifecycle/versions/activation.ts";
 import type { Version as VersionRow } from "../../../platform/db/client.ts";
 import { builder, enumType, type ObjectType } from "../builder.ts";
 import { connectionType, pageOf } from "../connection.ts";
@@ -68,6 +73,12 @@ builder.objectFields(Target, (t) => ({
     description: "Its versions, newest first, drafts included.",
     args: t.arg.connectionArgs(),
     resolve: (target, args, { caller }) => pageOf(args, (page) => listVersions(caller, target, page)),
+  }),
+  rollbackVersion: t.field({
+    type: Version,
+    nullable: true,
+    description: "The version that `rollBackTarget` would make live. Null if no earlier one was ever live.",
+    resolve: (target, _, { caller }) => rollbackVersionOf(caller, target),
   }),
   activations: t.field({
     type: ActivationConnection,

@@ -36,20 +36,25 @@ export async function makeVersionLive(caller: Caller, versionId: string, input: 
   });
 }
 
-/** Goes back to whichever older version was live last, which steps over any that was itself rolled back. */
+/** Whichever older version was live last, which steps over any that was itself rolled back. */
+export async function rollbackVersionOf(caller: Caller, target: Target): Promise<Version | null> {
+  const live = await versionOf(caller, target);
+  const earlier = await caller.db.activation.findFirst({
+    where: { targetId: target.id, version: { number: { lt: live.number } } },
+    orderBy: { id: "desc" },
+    select: { version: true },
+  });
+  return earlier?.version ?? null;
+}
+
 export async function rollBackTarget(caller: Caller, targetId: string, input: unknown): Promise<Target> {
   requireScope(caller, "target:write");
   const { reason } = parse(overrideInput, input);
   return withExclusiveLock(caller, async (caller) => {
     const target = await findTarget(caller, targetId);
-    const live = await versionOf(caller, target);
-    const earlier = await caller.db.activation.findFirst({
-      where: { targetId, version: { number: { lt: live.number } } },
-      orderBy: { id: "desc" },
-      select: { version: true },
-    });
+    const earlier = await rollbackVersionOf(caller, target);
     if (!earlier) throw new Refusal("CONFLICT", `"${target.name}" has no earlier version that was ever live.`);
-    return activate(caller, target, earlier.version, "OVERRIDE", reason);
+    return activate(caller, target, earlier, "OVERRIDE", reason);
   });
 }
 
