@@ -13,7 +13,7 @@ const COLORS: Record<SpendPurpose, string> = {
   OWN_AGENT: "cyan",
   JUDGE: "orange",
   SIMULATED_USER: "grape",
-  PAIRWISE: "yellow",
+  PAIRWISE: "lime",
   MONITOR: "teal",
   GENERATION: "pink",
   CONNECTION_TEST: "gray",

@@ -24,8 +24,8 @@ const Spend = graphql(`
 
 const SUMS: Column<Sums>[] = [
   { title: "Calls", right: true, cell: ({ calls }) => count(calls) },
-  { title: "Tokens in", from: "sm", right: true, cell: ({ inputTokens }) => count(inputTokens) },
-  { title: "Tokens out", from: "sm", right: true, cell: ({ outputTokens }) => count(outputTokens) },
+  { title: "Tokens in", from: "sm", right: true, cell: (sums) => tokensOf(sums, "inputTokens") },
+  { title: "Tokens out", from: "sm", right: true, cell: (sums) => tokensOf(sums, "outputTokens") },
   { title: "Cost", right: true, cell: costOf },
 ];
 
@@ -80,7 +80,7 @@ export function SpendPage(): ReactNode {
 }
 
 function figuresOf(total: Sums): Figure[] {
-  const { calls, estimatedCalls, unpricedCalls, inputTokens, outputTokens } = total;
+  const { calls, estimatedCalls, unpricedCalls } = total;
   return [
     { label: "Cost", value: costOf(total), note: unpricedCalls > 0 && `${count(unpricedCalls, "call")} had no price` },
     {
@@ -88,9 +88,14 @@ function figuresOf(total: Sums): Figure[] {
       value: count(calls),
       note: estimatedCalls > 0 && `${count(estimatedCalls)} with estimated tokens`,
     },
-    { label: "Tokens in", value: count(inputTokens) },
-    { label: "Tokens out", value: count(outputTokens) },
+    { label: "Tokens in", value: tokensOf(total, "inputTokens") },
+    { label: "Tokens out", value: tokensOf(total, "outputTokens") },
   ];
+}
+
+/** Calls with no tokens at all were refused, or were made by an agent that reports none. */
+function tokensOf(sums: Sums, direction: "inputTokens" | "outputTokens"): string {
+  return sums.inputTokens + sums.outputTokens > 0 ? count(sums[direction]) : "–";
 }
 
 /** A call with no price is not a free one. */

@@ -19,6 +19,7 @@ export function variantTable({ variants }: ExperimentReport, quote: Quote): stri
   const rows = variants.map((each) => {
     const { variant, passRate, difference, pValue, alike, isUnbeaten, cost, undecided } = each.standing;
     const usage = variant.run.summary?.targetUsage;
+    const tokens = usage ? usage.inputTokens + usage.outputTokens : 0;
     const latency = each.run.summary?.latency;
     const range = `${rounded(passRate.low)} to ${rounded(passRate.high)}${undecided ? `, ${undecided} undecided` : ""}`;
     return [
@@ -31,7 +32,7 @@ export function variantTable({ variants }: ExperimentReport, quote: Quote): stri
       alike.join(" ") || "-",
       ...metrics.map((title) => meanOf(each, title)),
       cost === null ? "unknown" : amount(cost),
-      usage?.calls ? (usage.inputTokens + usage.outputTokens).toLocaleString("en") : "-",
+      tokens > 0 ? tokens.toLocaleString("en") : "-",
       latency ? `${Math.round(latency.p95).toLocaleString("en")} ms` : "-",
     ];
   });

@@ -136,6 +136,7 @@ export function figures(run: RunResult): [label: string, value: string][] {
 
 function consumed({ inputTokens, outputTokens, cost }: NonNullable<RunResult["summary"]>["usage"]): string {
   const price = cost === null ? "" : `, cost ${Number(cost.toPrecision(3))}`;
+  if (inputTokens + outputTokens === 0) return `not reported${cost ? price : ""}`;
   return `${inputTokens.toLocaleString("en")} in, ${outputTokens.toLocaleString("en")} out${price}`;
 }
 

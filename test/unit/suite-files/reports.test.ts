@@ -119,6 +119,14 @@ describe("every report", () => {
     const text = write({ ...report, run: { ...report.run, summary, warnings, isolation: "COOPERATIVE" } });
     for (const part of ["It stays here.", "late-ferry", "COOPERATIVE"]) expect(text).toContain(part);
   });
+
+  it("does not pass off tokens that nobody counted as 0", () => {
+    const report = reportOf("Refund");
+    const none = { calls: 0, inputTokens: 0, outputTokens: 0, cost: null };
+    const usages = { targetUsage: { ...none, calls: 2 }, judgeUsage: none, userUsage: none };
+    const summary = { passRate: { value: 0, low: 0, high: 1 }, metrics: [], ...usages };
+    expect(terminalReport({ ...report, run: { ...report.run, summary } })).toMatch(/Target tokens +not reported/);
+  });
 });
 
 describe("progress", () => {
