@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
 import { type FieldIssue, Refusal, type RefusalCode } from "../../platform/core/errors.ts";
 import { FAULT_CODES } from "../../platform/core/fault.ts";
-import { isOutage } from "../../platform/db/retry.ts";
+import { isClosed, isOutage } from "../../platform/db/retry.ts";
 
 export type ErrorCode = RefusalCode | "INTERNAL";
 
@@ -28,7 +28,7 @@ export const HTTP_STATUS = {
 /** An error that was not meant for the caller is logged, and the caller learns only that there was one. */
 export function publicError(error: unknown, log: Logger): PublicError {
   if (error instanceof Refusal) return { code: error.code, message: error.message, issues: error.issues };
-  if (isOutage(error)) {
+  if (isOutage(error) || isClosed(error)) {
     return { code: "UNAVAILABLE", message: "The database is not available. Try again shortly.", issues: [] };
   }
   log.error({ err: error }, "A request failed unexpectedly");

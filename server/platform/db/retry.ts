@@ -18,6 +18,11 @@ export function isOutage(error: unknown): boolean {
   return inner !== undefined && isOutage(inner);
 }
 
+/** Whether this process has closed its database. A subscription that was cut off while it was reading can meet that. */
+export function isClosed(error: unknown): boolean {
+  return /Cannot use a pool after calling end/.test(Object(error).message);
+}
+
 /** Sits out an outage, for as long as the result is still `wanted`. The work must be safe to repeat. */
 export async function retrying<T>(work: () => Promise<T>, wanted: () => boolean): Promise<T> {
   while (true) {
