@@ -4,8 +4,9 @@ import { useQuery } from "urql";
 import { postAuth, signOut } from "../api/auth.ts";
 import { followCookie } from "../api/session.ts";
 import { TextField } from "../forms/fields.tsx";
+import { leavePage } from "../forms/leaving.tsx";
 import { graphql } from "../generated/index.ts";
-import { ask, MoreMenu, notify } from "../ui/actions.tsx";
+import { ask, attempt, MoreMenu, notify } from "../ui/actions.tsx";
 
 const Viewer = graphql(
   `query Viewer { viewer { name email hasPassword workspace { id name } workspaces { id name } } }`,
@@ -30,20 +31,29 @@ export function Account(): ReactNode {
         actions={[
           ...others.map(({ id, name }) => ({
             label: `Switch to ${name}`,
-            action: () => postAuth("workspace", { workspaceId: id }).then(() => followCookie("/")),
+            action: () => leavePage(() => attempt(() => switchTo(id))),
           })),
-          !!viewer?.hasPassword && { label: "Change password", action: changePassword },
-          !!viewer?.email && { label: "Sign out everywhere", action: () => signOut(true) },
+          !!viewer?.hasPassword && { label: "Change password", action: () => changePassword(others.length > 0) },
+          !!viewer?.email && {
+            label: "Sign out everywhere",
+            action: () => leavePage(() => attempt(() => signOut(true))),
+          },
         ]}
       />
     </>
   );
 }
 
-function changePassword(): void {
+async function switchTo(workspaceId: string): Promise<void> {
+  await postAuth("workspace", { workspaceId });
+  followCookie("/");
+}
+
+function changePassword(hasOtherWorkspaces: boolean): void {
+  const elsewhere = "In your other workspaces, the password stays as it is until you change it there too.";
   ask({
     title: "Change password",
-    text: "Your other browsers will be signed out.",
+    text: `Your other browsers will be signed out. ${hasOtherWorkspaces ? elsewhere : ""}`,
     submit: "Change password",
     values: { currentPassword: "", password: "" },
     fields: (

@@ -29,6 +29,7 @@ import { NavLink as RouterLink } from "react-router";
 import { signOut } from "../api/auth.ts";
 import { useStore } from "../api/store.ts";
 import { can, viewerScopes } from "../api/viewer.ts";
+import { leavePage } from "../forms/leaving.tsx";
 import { Account } from "../people/account.tsx";
 import { attempt } from "../ui/actions.tsx";
 import logo from "./logo.svg";
@@ -88,7 +89,7 @@ export function Navigation({ onNavigate }: { onNavigate(): void }): ReactNode {
         <ActionIcon aria-label={isDark ? "Use the light theme" : "Use the dark theme"} onClick={toggleColorScheme}>
           {isDark ? <IconSun size={16} /> : <IconMoon size={16} />}
         </ActionIcon>
-        <ActionIcon aria-label="Sign out" onClick={() => attempt(signOut)}>
+        <ActionIcon aria-label="Sign out" onClick={() => leavePage(() => attempt(signOut))}>
           <IconLogout size={16} />
         </ActionIcon>
       </Group>

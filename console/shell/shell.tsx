@@ -1,6 +1,5 @@
 import { Alert, AppShell, Box, Burger, Group, Loader } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
-import { ModalsProvider } from "@mantine/modals";
 import { type ReactNode, Suspense } from "react";
 import { Outlet, ScrollRestoration, useParams } from "react-router";
 import { isOffline } from "../api/client.ts";
@@ -8,6 +7,7 @@ import { access, linkProblem } from "../api/session.ts";
 import { useStore } from "../api/store.ts";
 import { Leaving } from "../forms/leaving.tsx";
 import { SignIn } from "../people/sign-in.tsx";
+import { Asking } from "../ui/actions.tsx";
 import { Placeholder } from "../ui/loaded.tsx";
 import { Brand, Navigation } from "./navigation.tsx";
 import { WithScopes } from "./with-scopes.tsx";
@@ -20,7 +20,7 @@ export function Shell(): ReactNode {
   const { id } = useParams();
   if (!isSignedIn) return <SignIn />;
   return (
-    <ModalsProvider>
+    <>
       <AppShell
         header={{ height: { base: 48, sm: 0 } }}
         navbar={{ width: 208, breakpoint: "sm", collapsed: { mobile: !isMenuOpen } }}
@@ -64,8 +64,9 @@ export function Shell(): ReactNode {
           </Box>
         </AppShell.Main>
       </AppShell>
+      <Asking />
       <Leaving />
       <ScrollRestoration />
-    </ModalsProvider>
+    </>
   );
 }

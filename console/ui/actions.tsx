@@ -1,10 +1,15 @@
 import { ActionIcon, Button, type ButtonProps, Menu, Text } from "@mantine/core";
-import { modals } from "@mantine/modals";
+import { useDidUpdate } from "@mantine/hooks";
 import { notifications } from "@mantine/notifications";
 import { IconDots } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
+import { NavigationType, useLocation, useNavigationType } from "react-router";
 import { messageOf } from "../api/errors.ts";
+import { createStore, useStore } from "../api/store.ts";
+import { hasChanged } from "../forms/changes.ts";
 import { Form, useValues } from "../forms/form.tsx";
+import { askToDiscard } from "../forms/leaving.tsx";
+import { OpenModal } from "./open-modal.tsx";
 
 export function notify(message: string): void {
   notifications.show({ message });
@@ -70,16 +75,14 @@ interface Question<Values> {
   action(values: Values): Promise<unknown>;
 }
 
+const openDialog = createStore<ReactNode>(null);
+let questionsAsked = 0;
+
 /** Asks in a dialog, which stays open to show a refusal, and closes when the page is left. */
 export function ask<Values extends Record<string, unknown>>(question: Question<Values>): void {
-  const modalId = crypto.getRandomValues(new Uint32Array(2)).join();
-  modals.open({
-    modalId,
-    title: question.title,
-    size: question.size,
-    closeOnClickOutside: !question.fields,
-    children: <Dialog {...question} close={() => modals.close(modalId)} />,
-  });
+  const close = () => openDialog.get() === dialog && openDialog.set(null);
+  const dialog: ReactNode = <Dialog key={++questionsAsked} {...question} close={close} />;
+  openDialog.set(dialog);
 }
 
 /** Asks before something that cannot be undone. */
@@ -89,13 +92,35 @@ export function confirm(
   ask({ ...question, danger: true, values: {} });
 }
 
-function Dialog<Values extends Record<string, unknown>>(props: Question<Values> & { close(): void }): ReactNode {
-  const form = useValues(props.values);
-  const save = (values: Values) => props.action(values).then(props.close);
+/** Where the dialog of `ask` appears. */
+export function Asking(): ReactNode {
+  const { key } = useLocation();
+  const isReplacement = useNavigationType() === NavigationType.Replace;
+  useDidUpdate(() => {
+    if (!isReplacement) openDialog.set(null);
+  }, [key]);
+  return useStore(openDialog);
+}
+
+function Dialog<Values extends Record<string, unknown>>({
+  close,
+  ...question
+}: Question<Values> & { close(): void }): ReactNode {
+  const { title, size, text, fields, submit, danger, action } = question;
+  const form = useValues(question.values);
+  const dismiss = () => (hasChanged(form.getInitialValues(), form.getValues()) ? askToDiscard(close) : close());
   return (
-    <Form form={form} submit={props.submit} danger={props.danger} onSubmit={save} onCancel={props.close}>
-      {props.text && <Text component="div">{props.text}</Text>}
-      {props.fields}
-    </Form>
+    <OpenModal title={title} size={size} zIndex={201} closeOnClickOutside={!fields} onClose={dismiss}>
+      <Form
+        form={form}
+        submit={submit}
+        danger={danger}
+        onSubmit={(values) => action(values).then(close)}
+        onCancel={close}
+      >
+        {text && <Text component="div">{text}</Text>}
+        {fields}
+      </Form>
+    </OpenModal>
   );
 }

@@ -10,7 +10,7 @@ export interface Figure {
 
 /** A strip of headline numbers. */
 export function Figures({ figures }: { figures: Figure[] }): ReactNode {
-  const width = figures.some(({ note }) => note) ? 150 : 82;
+  const width = figures.some(({ note }) => note) ? 132 : 82;
   return (
     <Group component="dl" m={0} gap={8} align="stretch">
       {figures.map(({ label, value, note, color }) => (

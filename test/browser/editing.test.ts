@@ -32,7 +32,7 @@ test("a form keeps a colleague's save, and asks whose change stands where both m
   await expect.poll(read).toEqual({ description: "Theirs", trials: 2, canaryEnabled: true, passThreshold: 90 });
 });
 
-test("a form asks before a tab or Back drops it, and a dialog does not outlive its page", async () => {
+test("a form asks before a tab, Back or Escape drops it, and a dialog does not outlive its page", async () => {
   const api = await server.workspace();
   const agent = await addHttpAgent(api, () => ({ body: "OK" }));
   const page = await openConsole(api, `/targets/${agent.id}`);
@@ -47,6 +47,17 @@ test("a form asks before a tab or Back drops it, and a dialog does not outlive i
 
   await press(page, "Settings");
   await openTab(page, "Tokens");
+  await press(page, "Create token");
+  await fill(page, { Name: "Half" });
+  const question = page.getByRole("dialog", { name: "Discard your changes?" });
+  await page.keyboard.press("Escape");
+  await question.locator(":focus").press("Escape");
+  await question.waitFor({ state: "hidden" });
+  expect(await field(page, "Name").inputValue()).toBe("Half");
+  await press(page, "Close");
+  await press(page, "Discard");
+  await shows(page.locator("main :focus"), "Create token");
+
   await press(page, "Create token");
   await field(page, "Name").waitFor();
   await page.goBack();

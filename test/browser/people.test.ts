@@ -34,7 +34,7 @@ async function labelEverything(page: Page, key: string) {
   await shows(main, "You have reviewed everything here");
   expect(await page.getByRole("navigation").getByRole("link").allInnerTexts()).toEqual(["Reviews"]);
   await page.goto("/runs");
-  await shows(page.getByRole("alert"), "Your role, reviewer, lacks the scope");
+  await shows(page.getByRole("alert"), /^You do not have access.*Your role, reviewer, lacks the scope run:read\.$/s);
 }
 
 test("a reviewer invited by link and one who signs in by OpenID Connect label results, and do nothing else", async () => {
@@ -158,6 +158,30 @@ test("signing out signs the other tabs out too, whether by token or by password"
   await press(tab, "Sign out");
   await shows(page.locator("h1"), "Sign in");
   expect((await api.graphql("{ members { nodes { sessionCount } } }")).members.nodes).toEqual([{ sessionCount: 1 }]);
+});
+
+test("someone in two workspaces changes a password, and is asked before a switch drops their edit", async () => {
+  const [first, second] = [await server.workspace(), await server.workspace()];
+  const { email } = await joined(first, "EDITOR", "Ana");
+  await joined(second, "VIEWER", "Ana", email);
+  const page = await openConsole({ url }, "/suites/new");
+  await fill(page, { Email: email, Password: PASSWORD });
+  await press(page, "Sign in");
+  await fill(page, { Name: "Unsaved" });
+
+  await chooseFromMenu(page, "your account", "Change password");
+  await shows(page.getByRole("dialog"), "In your other workspaces, the password stays");
+  await fill(page, { "Current password": PASSWORD, "New password": `${PASSWORD}, and more` });
+  await press(page, "Change password");
+  await shows(page.getByRole("alert"), "has been changed");
+  await press(page, "Dismiss");
+
+  await chooseFromMenu(page, "your account", "Switch to");
+  await press(page, "Discard");
+  await page.waitForURL("/");
+  await press(page, "Suites");
+  await shows(page.locator("h1"), "Suites");
+  expect(await page.getByRole("link", { name: "New suite" }).count()).toBe(0);
 });
 
 test.each(["prt_wrong", "%E0%A4%A", "%F0%9F%94%91", ""])(
