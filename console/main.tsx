@@ -13,7 +13,8 @@ import { theme, variables } from "./shell/theme.ts";
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <MantineProvider theme={theme} cssVariablesResolver={variables} defaultColorScheme="auto">
-    <Notifications />
+    {/* On the right they would cover the buttons of a drawer or a form. */}
+    <Notifications position="bottom-left" />
     <Provider value={client}>
       <RouterProvider router={router} />
     </Provider>

@@ -13,7 +13,7 @@ import { ActionButton, notify } from "../ui/actions.tsx";
 import { DataTable } from "../ui/data-table.tsx";
 import { Figures, tally } from "../ui/figures.tsx";
 import { count, words } from "../ui/format.ts";
-import { RowTitle } from "../ui/links.tsx";
+import { LinkButton, RowTitle } from "../ui/links.tsx";
 import { Empty, Loaded } from "../ui/loaded.tsx";
 import { Page, Section } from "../ui/page.tsx";
 import { colorOf, Status } from "../ui/status.tsx";
@@ -62,16 +62,32 @@ export function CoveragePage(): ReactNode {
       }
     >
       <Loaded from={query}>
-        {({ coverage }) => (
-          <>
-            <Totals {...coverage} />
-            <Targets {...coverage} />
-            <Suites suites={coverage.suites} />
-          </>
-        )}
+        {({ coverage }) =>
+          coverage.targets.length + coverage.suites.length === 0 ? (
+            <NothingCovered />
+          ) : (
+            <>
+              <Totals {...coverage} />
+              <Targets {...coverage} />
+              <Suites suites={coverage.suites} />
+            </>
+          )
+        }
       </Loaded>
       <RecentRuns projectId={projectId} />
     </Page>
+  );
+}
+
+/** A suite file's runs leave nothing to cover, and a row of zeros above one that failed would read as all being well. */
+function NothingCovered(): ReactNode {
+  return (
+    <Empty
+      title="No targets or suites here"
+      hint="A suite file's runs are listed below, but not counted. To have its suite counted here, run it with proofrun eval --publish."
+    >
+      {can("target:write") && <LinkButton to="/targets/new">New target</LinkButton>}
+    </Empty>
   );
 }
 

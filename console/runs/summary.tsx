@@ -43,8 +43,8 @@ export function RunFigures({ counts, summary, status, stoppedBy, trials, passThr
   const { passRate, latency, targetUsage, judgeUsage, userUsage } = summary;
   const tokens = targetUsage.inputTokens + targetUsage.outputTokens;
   const figures: Figure[] = [
-    isCutShort
-      ? progress("Judged before it stopped", counts.passed + counts.failed)
+    isCutShort || status === "ERRORED"
+      ? progress(isCutShort ? "Judged before it stopped" : "Judged", counts.passed + counts.failed)
       : {
           label: "Pass rate",
           value: percentAgainst(passRate.value, passThreshold),

@@ -61,7 +61,7 @@ export function ModelsTab(): ReactNode {
   return (
     <Section
       title="Models"
-      about="Any OpenAI-compatible server. Agents run on a model, and a model judges their answers."
+      about="Any server that speaks OpenAI's or Anthropic's API. Agents run on a model, and a model judges their answers."
       actions={can("model:write") && <LinkButton to={search.link({ edit: "new" })}>Add model</LinkButton>}
     >
       {tested && tested.ok === undefined && (

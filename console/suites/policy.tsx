@@ -46,6 +46,7 @@ export function NewSuitePage(): ReactNode {
     targetId: useSearch().get("target"),
     rubricType: "COMPOSITE",
     metrics: [],
+    canaryFailOn: "DROP",
     scheduleTimeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
   });
   const create = async (input: CreateSuiteInput) =>

@@ -58,7 +58,8 @@ export function TrendChart({ points }: { points: Point[] }): ReactNode {
         <Area
           {...STILL}
           name="95% interval"
-          dataKey={({ passRate }: Point) => [passRate.low, passRate.high]}
+          dataKey={(point: Point) => (hasVerdict(point) ? [point.passRate.low, point.passRate.high] : null)}
+          connectNulls
           legendType="none"
           stroke="none"
           fill={ACCENT}
@@ -77,12 +78,14 @@ export function TrendChart({ points }: { points: Point[] }): ReactNode {
         <Line
           {...STILL}
           name="Pass rate"
-          dataKey="passRate.value"
+          dataKey={(point: Point) => (hasVerdict(point) ? point.passRate.value : null)}
+          connectNulls
           legendType="plainline"
           stroke={ACCENT}
           strokeWidth={2}
-          dot={Dot}
+          dot={false}
         />
+        <Line {...STILL} name="Runs" dataKey="passRate.value" legendType="none" stroke="none" dot={Dot} />
         <Tooltip
           isAnimationActive={false}
           cursor={{ stroke: "var(--line)" }}
@@ -101,12 +104,18 @@ export function TrendChart({ points }: { points: Point[] }): ReactNode {
   );
 }
 
+/** A run that errored keeps its dot but stays off the line, where an outage would look like a fall. */
+function hasVerdict({ status }: Point): boolean {
+  return status !== "ERRORED";
+}
+
 function Dot({ cx, cy, payload }: DotItemDotProps): ReactNode {
   const fill = `var(--mantine-color-${colorOf((payload as Point).status)}-6)`;
   return <circle cx={cx} cy={cy} r={4.5} fill={fill} stroke="var(--mantine-color-body)" strokeWidth={1.5} />;
 }
 
-function Details({ passRate, createdAt, caseCount, erroredCount, run }: Point): ReactNode {
+function Details(point: Point): ReactNode {
+  const { passRate, createdAt, caseCount, erroredCount, run } = point;
   return (
     <Paper withBorder shadow="md" p="xs">
       <Text fw={600}>
@@ -114,7 +123,13 @@ function Details({ passRate, createdAt, caseCount, erroredCount, run }: Point): 
         {erroredCount > 0 && `, ${count(erroredCount)} errored`}
       </Text>
       <Text size="xs" c="dimmed" className="verbatim">
-        {[interval(passRate), run?.version && versionName(run.version), dateTime(createdAt)].filter(Boolean).join("\n")}
+        {[
+          hasVerdict(point) ? interval(passRate) : "No verdict",
+          run?.version && versionName(run.version),
+          dateTime(createdAt),
+        ]
+          .filter(Boolean)
+          .join("\n")}
       </Text>
     </Paper>
   );
