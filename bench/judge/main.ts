@@ -42,7 +42,9 @@ const sets = await Promise.all(positionals.map((set) => readSet(set, count, seed
 
 const endpoint = { baseUrl, model, parameters };
 const journal = openJournal(values.journal);
-const peers = Array.from({ length: concurrency }, () => (values.deepeval ? startDeepEval(values.deepeval, endpoint) : null));
+const peers = Array.from({ length: concurrency }, () =>
+  values.deepeval ? startDeepEval(values.deepeval, endpoint) : null,
+);
 const measured: Measured[] = [];
 try {
   for (const set of sets) {
@@ -54,7 +56,10 @@ try {
 console.log(report(measured).join("\n"));
 
 /** Each DeepEval process scores one answer at a time, so there are as many as there are rows under way. */
-async function measure(set: (typeof sets)[number], scoreWithProofrun: (sample: Sample) => Promise<Score>): Promise<Measured[]> {
+async function measure(
+  set: (typeof sets)[number],
+  scoreWithProofrun: (sample: Sample) => Promise<Score>,
+): Promise<Measured[]> {
   const { metric, name, rows } = set;
   const ours: Measured = { name, metric, tool: "Proofrun", answers: [] };
   const theirs: Measured = { name, metric, tool: "DeepEval", answers: [] };
