@@ -18,6 +18,8 @@ export default defineConfig({
     maxWorkers: availableParallelism(),
     // Importing the server takes longer than most files' tests, so a process imports it once and runs many files.
     isolate: false,
+    // Such a process has a large heap, and with V8's default sizes spends a quarter of its time collecting it.
+    execArgv: ["--min-semi-space-size=64", "--max-semi-space-size=64", "--initial-heap-size=1024"],
     setupFiles: "test/support/reset.ts",
     // Keeps transformed modules between runs, keyed by their content.
     experimental: { fsModuleCache: true, fsModuleCachePath: ".cache/vitest" },

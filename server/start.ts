@@ -10,7 +10,6 @@ import { ensureDefaultWorkspace } from "./domain/workspaces/workspaces.ts";
 import { keptSecret } from "./platform/core/data-dir.ts";
 import { type Running, startInOrder } from "./platform/core/running.ts";
 import type { Settings } from "./platform/core/settings.ts";
-import { tuneV8 } from "./platform/core/v8.ts";
 import { cancelRunsOfDeadCommands, holdCommandLock } from "./worker/commands.ts";
 import { startUpkeep } from "./worker/upkeep.ts";
 import { startWorker } from "./worker/worker.ts";
@@ -32,7 +31,6 @@ export function start(settings: Settings, log: Logger, options: StartOptions): P
   return startInOrder(async (atStop) => {
     const listener = await listen(settings);
     atStop(listener.stop);
-    tuneV8();
     const adminToken = settings.adminToken ?? keptSecret(settings.dataDir, "admin-token");
     const app = await openApp(settings, log, options);
     atStop(app.stop);

@@ -32,6 +32,7 @@ const OPEN_TO_ANY_TOKEN =
   /^(query (metrics|roles|scopes|serverVersion|viewer)|GET \/tests\/metrics.*|tool \w+_metrics?\w*)$/;
 const OF_ACCESS = /token|member|audit/i;
 const OPEN_TO_REVIEWERS = /^(query (reviews|judgeAgreement|reviewQueues?)|mutation (reviewQueueItem|undoReview))$/;
+const WORKS_ONCE = /delete|archive|revoke|remove|undo|CasesFromTraces/i;
 const FORBIDDEN = /lacks the scope|Only the admin token/;
 const UNKNOWN_ID = "01900000-0000-7000-8000-000000000000";
 
@@ -70,7 +71,7 @@ describe.each(operations)("$name", (operation) => {
 
   const places = idPathsOf(operation).map((path) => ({ path, field: path.join(".") }));
   test.each(places)("takes another workspace's id as $field for an unknown one", async ({ path }) => {
-    const caller = /delete|archive|revoke|remove|undo/i.test(operation.name) ? await furnished() : own;
+    const caller = WORKS_ONCE.test(operation.name) ? await furnished() : own;
     const answer = async (generous: boolean, id: string) => {
       const { status, text } = await operation.send(caller.api, argumentsFor(operation, caller, generous, path, id));
       return `${status} ${text.replaceAll(id, "ID")}`;

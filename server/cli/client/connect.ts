@@ -5,6 +5,7 @@ import { httpUrl } from "../../platform/core/input.ts";
 import { createLog } from "../../platform/core/log.ts";
 import { startInOrder } from "../../platform/core/running.ts";
 import { readSettings, readVariables } from "../../platform/core/settings.ts";
+import { tuneV8 } from "../../platform/core/v8.ts";
 import { openDatabase } from "../../platform/db/open.ts";
 import { type Client, createClient } from "./client.ts";
 
@@ -46,7 +47,9 @@ export async function withServer<T>(needs: Needs, work: (client: Client) => Prom
     const database = await opening;
     atStop(database.stop);
     const commandId = ownsRuns ? randomUUID() : undefined;
-    const started = await (await loading).start(own, log, { api: true, worker, commandId, database });
+    const { start } = await loading;
+    tuneV8();
+    const started = await start(own, log, { api: true, worker, commandId, database });
     atStop(started.stop);
     return started;
   });

@@ -1,5 +1,6 @@
 import { captureStrayOutput, createLog } from "../../platform/core/log.ts";
 import { readSettings } from "../../platform/core/settings.ts";
+import { tuneV8 } from "../../platform/core/v8.ts";
 import { type Started, type StartOptions, start } from "../../start.ts";
 import { signalled } from "../terminal/signals.ts";
 
@@ -32,6 +33,7 @@ async function runUntilSignalled(
   const stopping = signalled();
   const settings = readSettings(variables);
   const log = createLog(settings.logLevel);
+  tuneV8();
   const started = await start(settings, log, options);
   // Not before, since a failure to start is for a person to read.
   captureStrayOutput(log);
