@@ -19,6 +19,7 @@ export function CaseTitle({ id, name, input, turns, user, tags, enabled, mustPas
   const search = useSearch();
   const isOpen = search.get("case") === id;
   const Chevron = isOpen ? IconChevronDown : IconChevronRight;
+  const prompt = user ? `Simulated user: ${user.goal}` : input || turns.map((turn) => turn.input).join(" → ");
   const labels = new Set([...(enabled ? [] : ["Disabled"]), ...(mustPass ? ["Must pass"] : []), ...tags.slice(0, 3)]);
   return (
     <UnstyledButton
@@ -38,9 +39,11 @@ export function CaseTitle({ id, name, input, turns, user, tags, enabled, mustPas
           ))}
         </Group>
       </Group>
-      <Text span display="block" size="xs" c="dimmed" truncate pl={20}>
-        {user ? `Simulated user: ${user.goal}` : input || turns.map((turn) => turn.input).join(" → ")}
-      </Text>
+      {prompt !== name && (
+        <Text span display="block" size="xs" c="dimmed" truncate pl={20}>
+          {prompt}
+        </Text>
+      )}
     </UnstyledButton>
   );
 }

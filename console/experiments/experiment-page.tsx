@@ -13,12 +13,12 @@ import { ActionButton } from "../ui/actions.tsx";
 import { TextLink } from "../ui/links.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { Page } from "../ui/page.tsx";
-import { Status } from "../ui/status.tsx";
 import { Time } from "../ui/time.tsx";
 import { usePathId } from "../ui/use-search.ts";
 import { CaseGrid } from "./case-grid.tsx";
 import { CostChart } from "./cost-chart.tsx";
 import { StandingsTable } from "./standings-table.tsx";
+import { VariantTally } from "./variant-tally.tsx";
 
 const Experiment = graphql(`
   query Experiment($id: ID!) {
@@ -28,7 +28,7 @@ const Experiment = graphql(`
         id letter name
         run { id status waitingReason counts { total pending passed failed errored cancelled } }
       }
-      results { findings gate { verdict } standings { ...Standing } }
+      results { findings standings { ...Standing } }
     }
   }
 `);
@@ -44,7 +44,7 @@ export function ExperimentPage(): ReactNode {
         <Page
           title={experiment.name}
           parent={{ to: "/experiments", label: "Experiments" }}
-          badges={<Status status={results?.gate.verdict ?? "RUNNING"} />}
+          badges={<VariantTally variants={variants} />}
           about={<Origin {...experiment} />}
           actions={
             !results &&

@@ -5,13 +5,12 @@ import { can } from "../api/viewer.ts";
 import { graphql } from "../generated/index.ts";
 import { PairwiseList } from "../pairwise/pairwise-list.tsx";
 import { DataTable } from "../ui/data-table.tsx";
-import { count } from "../ui/format.ts";
 import { LinkButton, RowTitle } from "../ui/links.tsx";
 import { Empty, Loaded } from "../ui/loaded.tsx";
 import { Page } from "../ui/page.tsx";
 import { Pager, usePage } from "../ui/paging.tsx";
-import { Status } from "../ui/status.tsx";
 import { Time } from "../ui/time.tsx";
+import { VariantTally } from "./variant-tally.tsx";
 
 const Experiments = graphql(`
   query Experiments($first: Int, $after: String, $last: Int, $before: String) {
@@ -47,7 +46,7 @@ export function ExperimentsPage(): ReactNode {
                     </RowTitle>
                   ),
                 },
-                { title: "Variants", cell: ({ variants }) => tally(variants.map(({ run }) => run.status)) },
+                { title: "Variants", cell: ({ variants }) => <VariantTally variants={variants} /> },
                 { title: "By", from: "md", cell: ({ author }) => author },
                 { title: "Started", from: "sm", cell: ({ createdAt }) => <Time at={createdAt} /> },
               ]}
@@ -59,9 +58,4 @@ export function ExperimentsPage(): ReactNode {
       <PairwiseList />
     </Page>
   );
-}
-
-function tally(statuses: string[]): ReactNode {
-  if (statuses.includes("RUNNING")) return <Status status="RUNNING" />;
-  return `${count(statuses.filter((status) => status === "PASSED").length)} of ${statuses.length} passed`;
 }

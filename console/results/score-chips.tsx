@@ -38,7 +38,7 @@ export function ScoreChips({ scores, wraps }: { scores: Score[]; wraps?: boolean
       fz="xs"
     >
       {shown.map((each) => (
-        <span key={metricName(each)}>
+        <span key={metricName(each)} title={metricName(each)}>
           {each.label ?? each.metric}
           {each.turn && ` (turn ${each.turn})`}{" "}
           <Text span inherit fw={600} c={each.status === "SKIPPED" ? undefined : colorOf(scoreStatus(each))}>

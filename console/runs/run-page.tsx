@@ -53,9 +53,10 @@ export function RunPage(): ReactNode {
           {run.waitingReason && (
             <Alert color="yellow">
               {WAITING_BECAUSE[run.waitingReason]}
-              {run.awaitedAgents.map(
-                ({ name, revision }) =>
-                  ` ${name} needs ${revision ? `revision ${revision}` : "a runner with no revision"}.`,
+              {run.awaitedAgents.map(({ name, revision }) =>
+                revision
+                  ? ` The code of ${name} must be at revision ${revision}.`
+                  : ` ${name} was published with no revision, so its runner must have none.`,
               )}
             </Alert>
           )}

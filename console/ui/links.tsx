@@ -11,7 +11,7 @@ export function TextLink({ to, children }: { to: To; children: ReactNode }): Rea
   );
 }
 
-/** What a table's row is about, with a line of detail below. */
+/** What a table's row is about, with a line of detail below unless that says the same, as a case named after its prompt does. */
 export function RowTitle({ to, detail, children }: { to?: To; detail?: ReactNode; children: ReactNode }): ReactNode {
   return (
     <>
@@ -24,7 +24,7 @@ export function RowTitle({ to, detail, children }: { to?: To; detail?: ReactNode
           children
         )}
       </Text>
-      {detail && (
+      {detail && detail !== children && (
         <Text size="xs" c="dimmed" truncate>
           {detail}
         </Text>

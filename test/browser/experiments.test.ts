@@ -27,6 +27,7 @@ test("an experiment is started, narrowed to its disagreements, judged pairwise, 
 
   await shows(row(page, "Larger"), /★.*Cannot be told from A.*100%.*\+66\.7/s);
   await shows(row(page, "As it is"), /^Failed/);
+  await shows(page.getByRole("main"), "1 of 2 passed");
   await shows(page.getByRole("region", { name: "Quality against cost" }), /A\s+B/);
   await row(page, "Easy").waitFor();
   expect(await seriousFindings(page)).toEqual([]);

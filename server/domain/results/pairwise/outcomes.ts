@@ -29,7 +29,7 @@ export interface Pair {
 const MEANINGS: Record<PairwiseVerdict, string> = {
   CANDIDATE_PREFERRED: "The judge prefers the candidate, by more than chance would explain.",
   BASELINE_PREFERRED: "The judge prefers the baseline, by more than chance would explain.",
-  NO_CLEAR_PREFERENCE: "Over this many cases, chance could explain the judge's preference.",
+  NO_CLEAR_PREFERENCE: "The judge prefers neither by more than chance would explain.",
   INCONCLUSIVE: "The pairs with no verdict could decide it.",
 };
 
