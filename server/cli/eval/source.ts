@@ -3,6 +3,7 @@ import { isMap, isScalar, isSeq } from "yaml";
 import { parseYaml, type YamlDocument } from "../../domain/files/case-files/formats/yaml.ts";
 import { type FieldIssue, messageOf, Refusal, SetupError } from "../../platform/core/errors.ts";
 import { isJsonObject, type JsonObject } from "../../platform/core/json.ts";
+import { tuneV8 } from "../../platform/core/v8.ts";
 
 /** A suite file as it was written. Fields are dotted paths, as in a `FieldIssue`. */
 export interface Source {
@@ -14,6 +15,7 @@ export interface Source {
 }
 
 const MISTAKES_SHOWN = 20;
+const LONG_FILE_BYTES = 500_000;
 
 export function readSource(path: string): Source {
   const { value, contents, lineOf } = parsed(path);
@@ -44,7 +46,10 @@ export function mistakes(lines: string[]): SetupError {
 /** JSON is YAML too, so one parser gives the lines of both. */
 function parsed(path: string): YamlDocument {
   try {
-    return parseYaml(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path)));
+    const bytes = readFileSync(path);
+    // Parsing it would set the heap's next limit before the command's server has had its turn.
+    if (bytes.length > LONG_FILE_BYTES) tuneV8();
+    return parseYaml(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
   } catch (error) {
     const [issue] = error instanceof Refusal ? error.issues : [];
     if (issue && "row" in issue) throw new SetupError(`${path}:${issue.row}: ${issue.message}`);
@@ -54,12 +59,19 @@ function parsed(path: string): YamlDocument {
 
 /** Follows a path as far as the document has it. `start` is where that part begins, which for a field is its key. */
 function descend(node: unknown, rest: string, start = node): { node: unknown; start: unknown; rest: string } {
-  const children = isMap(node)
-    ? node.items.map(({ key, value }) => ({ name: String(key), start: key, node: value }))
-    : (isSeq(node) ? node.items : []).map((item, index) => ({ name: String(index), start: item, node: item }));
+  const child = rest ? firstStep(node, rest) : undefined;
+  return child ? descend(child.node, rest.slice(child.name.length + 1), child.start) : { node, start, rest };
+}
+
+function firstStep(node: unknown, path: string): { name: string; start: unknown; node: unknown } | undefined {
+  if (isSeq(node)) {
+    const [name = ""] = path.split(".", 1);
+    const item = node.items[Number(name)];
+    return item ? { name, start: item, node: item } : undefined;
+  }
   // A key may itself hold dots, as gpt-4.1 does, so the longest that fits is taken.
-  const [child] = children
-    .filter(({ name }) => `${rest}.`.startsWith(`${name}.`))
-    .sort((a, b) => b.name.length - a.name.length);
-  return child && rest ? descend(child.node, rest.slice(child.name.length + 1), child.start) : { node, start, rest };
+  return (isMap(node) ? node.items : [])
+    .map(({ key, value }) => ({ name: String(key), start: key, node: value }))
+    .filter(({ name }) => `${path}.`.startsWith(`${name}.`))
+    .sort((a, b) => b.name.length - a.name.length)[0];
 }
