@@ -7,6 +7,7 @@ import { crowd, queueJump } from "./contention.ts";
 import { guard } from "./guard.ts";
 import { history } from "./history.ts";
 import { disk } from "./large/disk.ts";
+import { leakingPlugin } from "./large/leak.ts";
 import { agentMemory, ragMemory } from "./large/memory.ts";
 import { outsized } from "./large/outsized.ts";
 import { reports } from "./large/reports.ts";
@@ -31,6 +32,7 @@ const WORKLOADS: Record<string, Workload> = {
   agentMemory,
   ragMemory,
   outsized,
+  leakingPlugin,
   reports,
 };
 

@@ -17,15 +17,15 @@ export interface Proofrun extends Pick<Measured, "peakMib"> {
   kill(): void;
 }
 
-/** Lends `work` the built command, on the embedded Postgres in `dataDir` and with its default settings. */
+/** Lends `work` the built command, on the embedded Postgres in `dataDir` and with its default settings but for `more`. */
 export async function withProcess<T>(
   args: string[],
   dataDir: string,
   work: (it: Proofrun) => Promise<T>,
-  nodeFlags: string[] = [],
+  more: Record<string, string> = {},
 ): Promise<T> {
-  const settings = { PORT: "0", PROOFRUN_DATA_DIR: dataDir, PROOFRUN_ADMIN_TOKEN: TOKEN };
-  const { child, ended, output, peakMib } = spawnMeasured(process.execPath, [...nodeFlags, MAIN, ...args], settings);
+  const settings = { PORT: "0", PROOFRUN_DATA_DIR: dataDir, PROOFRUN_ADMIN_TOKEN: TOKEN, ...more };
+  const { child, ended, output, peakMib } = spawnMeasured(process.execPath, [MAIN, ...args], settings);
   const printedUrl = () => /"url":"([^"]+)"/.exec(output())?.[1];
   try {
     while (!printedUrl()) {

@@ -88,11 +88,18 @@ export function withRagAgent<T>(api: Api, count: number, work: (targetId: string
   });
 }
 
-export function addModel(api: Api, url: string): Promise<string> {
+/** An agent on the model at `url`, whose short cases are scored by one metric. */
+export async function addPlainAgent(api: Api, url: string, cases: number, metric: string): Promise<string> {
+  const targetId = await create(api, "Agent", { name: url, modelId: await addModel(api, url) });
+  await addCases(api, targetId, cases, () => ({ expectedOutput: EXPECTED, metrics: [{ name: metric }] }));
+  return targetId;
+}
+
+function addModel(api: Api, url: string): Promise<string> {
   return create(api, "Model", { name: url, baseUrl: `${url}/v1`, model: "stand-in", concurrency: CONCURRENCY });
 }
 
-export async function addCases(
+async function addCases(
   api: Api,
   targetId: string,
   count: number,

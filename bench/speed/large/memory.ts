@@ -7,12 +7,12 @@ import { RAG_CASES, REAL_RAG_CASES, withRagAgent, withToolAgent } from "./agents
 import { multiplyRun } from "./database.ts";
 
 const CASES = 2000;
-const GOAL_MIB = 500;
+export const GOAL_MIB = 500;
 
 type Actions = Record<string, (server: Proofrun) => Promise<unknown>>;
 
 export function withCappedServer<T>(dataDir: string, work: (server: Proofrun) => Promise<T>): Promise<T> {
-  return withProcess(["serve"], dataDir, work, ["--max-old-space-size=1024"]);
+  return withProcess(["serve"], dataDir, work, { NODE_OPTIONS: "--max-old-space-size=1024" });
 }
 
 /** Each action gets a new server, so that its peak is its own. */

@@ -2,11 +2,10 @@ import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { strToU8, zipSync } from "fflate";
 import type { Api } from "../../../test/support/api.ts";
-import { create } from "../../chaos/trial.ts";
 import { inTemporaryFolder } from "../process.ts";
 import { follow, runAll } from "../proofrun.ts";
 import { atMost, EXPECTED, plain, timed, type Workload } from "../workload.ts";
-import { addCases, addModel, answerOrJudge, completion, withStandIn } from "./agents.ts";
+import { addPlainAgent, answerOrJudge, completion, withStandIn } from "./agents.ts";
 import { peaksOf } from "./memory.ts";
 import { prose } from "./prose.ts";
 
@@ -26,14 +25,16 @@ export const outsized: Workload = () =>
           calls++;
           return reply;
         };
-        runId = await withStandIn(answer, async (url) => runAll(api, await agentAt(api, url, REPLIES, "Contains")));
+        runId = await withStandIn(answer, async (url) =>
+          runAll(api, await addPlainAgent(api, url, REPLIES, "Contains")),
+        );
       },
       async "scoring those again"({ api }) {
         const { rescoreRun } = await api.graphql("mutation ($runId: ID!) { rescoreRun(id: $runId) { id } }", { runId });
         await follow(api, rescoreRun.id);
       },
       async "a workbook of 90,000 by 90 cells"({ api }) {
-        const targetId = await agentAt(api, "http://127.0.0.1:9", 0, "Contains");
+        const targetId = await addPlainAgent(api, "http://127.0.0.1:9", 0, "Contains");
         const input = { targetId, fileName: "wide.xlsx", base64: workbook.toString("base64") };
         const query = "mutation ($input: ImportTestCasesInput!) { importTestCases(input: $input) { created } }";
         refusalS = await timed(() => assert.rejects(api.graphql(query, { input }), /TOO_LARGE/));
@@ -42,7 +43,7 @@ export const outsized: Workload = () =>
         const answer = completion({ content: `It is${"\n".repeat(1_000_000)}${EXPECTED}.` });
         stallS = await withStandIn(
           (body: Parameters<typeof answerOrJudge>[0]) => (body.response_format ? answerOrJudge(body) : answer),
-          async (url) => longestStall(api, runAll(api, await agentAt(api, url, 1, "AnswerRelevancy"))),
+          async (url) => longestStall(api, runAll(api, await addPlainAgent(api, url, 1, "AnswerRelevancy"))),
         );
       },
     });
@@ -53,12 +54,6 @@ export const outsized: Workload = () =>
       atMost(0.5, "The slowest /healthz while a million newlines are judged", stallS, "s"),
     ];
   });
-
-async function agentAt(api: Api, url: string, cases: number, metric: string): Promise<string> {
-  const targetId = await create(api, "Agent", { name: url, modelId: await addModel(api, url) });
-  await addCases(api, targetId, cases, () => ({ expectedOutput: EXPECTED, metrics: [{ name: metric }] }));
-  return targetId;
-}
 
 async function longestStall({ url }: Api, work: Promise<unknown>): Promise<number> {
   const ended = work.then(() => true);
