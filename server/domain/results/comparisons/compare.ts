@@ -64,13 +64,13 @@ function comparisonOf(runs: RunPair, groups: PairGroup[]): Comparison {
   const paired = groups.filter(({ change }) => !LEFT_OUT.some((reason) => reason === change));
   const pairedCount = sum(paired, ({ cases }) => cases);
   const unpaired = groups.filter(({ change }) => change === "EDITED" || change === "ONLY_IN_CANDIDATE");
-  const unpairedMisses = sum(unpaired, (group) => (group.candidate[0] < candidate.trials ? group.cases : 0));
+  const unpairedMisses = sum(unpaired, (group) => (group.candidate.passed < candidate.trials ? group.cases : 0));
   const known = { ...runs, counts, pairedCount, unpairedMisses };
   if (pairedCount === 0) return { ...known, ...NOTHING_PAIRED };
 
   const trials = { baseline: baseline.trials, candidate: candidate.trials };
   const rateOf = (side: keyof Sides) =>
-    (100 * sum(paired, (group) => group.cases * group[side][0])) / (pairedCount * trials[side]);
+    (100 * sum(paired, (group) => group.cases * group[side].passed)) / (pairedCount * trials[side]);
   const changeOf = (tallies: PairTally[]) => ({
     ...inPercent(pairedChange(tallies, trials)),
     pValue: pairedPValue(tallies, trials),
@@ -89,7 +89,9 @@ function comparisonOf(runs: RunPair, groups: PairGroup[]): Comparison {
     pairedCount,
     caseCount: casesToSpeakFor(runs),
   };
-  const anyDecided = paired.some((pair) => pair.baseline[1] < trials.baseline && pair.candidate[1] < trials.candidate);
+  const anyDecided = paired.some(
+    (pair) => pair.baseline.undecided < trials.baseline && pair.candidate.undecided < trials.candidate,
+  );
   return {
     ...known,
     verdict: anyDecided ? comparisonVerdict(change) : "INCONCLUSIVE",
@@ -134,7 +136,7 @@ function comparisonVerdict(change: Change): ComparisonVerdict {
 
 function talliesOf(groups: PairGroup[], errorsPassIn: keyof Sides | null): PairTally[] {
   return groups.map((group) => {
-    const passes = (side: keyof Sides) => group[side][0] + (side === errorsPassIn ? group[side][1] : 0);
+    const passes = (side: keyof Sides) => group[side].passed + (side === errorsPassIn ? group[side].undecided : 0);
     return { baseline: passes("baseline"), candidate: passes("candidate"), cases: group.cases };
   });
 }

@@ -16,8 +16,11 @@ export interface RunPair {
 export const LEFT_OUT = ["EDITED", "ONLY_IN_BASELINE", "ONLY_IN_CANDIDATE"] as const;
 export type CaseChange = "BROKEN" | "FIXED" | "UNCLEAR" | "UNCHANGED" | (typeof LEFT_OUT)[number];
 
-/** Of one case's trials on one side: how many passed, and how many have no verdict. */
-export type Trials = [passed: number, undecided: number];
+/** How one case's trials fared on one side. */
+export interface Trials {
+  passed: number;
+  undecided: number;
+}
 
 /** Cases that fared exactly alike. */
 export interface PairGroup {
@@ -62,30 +65,30 @@ function pairsOf(runs: RunPair, columns = Prisma.empty): Prisma.Sql {
         when candidate_case is null then 'ONLY_IN_BASELINE'
         when baseline_case is null then 'ONLY_IN_CANDIDATE'
         when baseline_case <> candidate_case then 'EDITED'
-        when ${after(Prisma.sql`candidate[1] + candidate[2]`)} < ${before(Prisma.sql`baseline[1]`)} then 'BROKEN'
-        when ${after(Prisma.sql`candidate[1]`)} > ${before(Prisma.sql`baseline[1] + baseline[2]`)} then 'FIXED'
-        when baseline[2] + candidate[2] > 0 then 'UNCLEAR'
+        when ${after(Prisma.sql`candidate_passed + candidate_undecided`)} < ${before(Prisma.sql`baseline_passed`)} then 'BROKEN'
+        when ${after(Prisma.sql`candidate_passed`)} > ${before(Prisma.sql`baseline_passed + baseline_undecided`)} then 'FIXED'
+        when baseline_undecided + candidate_undecided > 0 then 'UNCLEAR'
         else 'UNCHANGED'
       end as change
     from (
       select ${columns} paired_key as key,
         min(case_fingerprint) filter (where in_baseline) as baseline_case,
         min(case_fingerprint) filter (where in_candidate) as candidate_case,
-        ${trialsWhere(Prisma.sql`in_baseline`, openInBaseline)} as baseline,
-        ${trialsWhere(Prisma.sql`in_candidate`, IS_OPEN)} as candidate
+        count(*) filter (where in_baseline and status = 'PASSED') as baseline_passed,
+        count(*) filter (where in_baseline and ${openInBaseline}) as baseline_undecided,
+        count(*) filter (where in_candidate and status = 'PASSED') as candidate_passed,
+        count(*) filter (where in_candidate and ${IS_OPEN}) as candidate_undecided
       from ${bothSides(runs)} group by paired_key
     ) as sides
   ) as pair`;
 }
 
-function trialsWhere(condition: Prisma.Sql, isOpen: Prisma.Sql): Prisma.Sql {
-  return Prisma.sql`array[
-    count(*) filter (where ${condition} and status = 'PASSED'),
-    count(*) filter (where ${condition} and ${isOpen})]::int[]`;
-}
-
 export function groupPairs(db: Db, runs: RunPair): Promise<PairGroup[]> {
-  return db.$queryRaw`select change, baseline, candidate, count(*)::int as cases from ${pairsOf(runs)} group by 1, 2, 3`;
+  return db.$queryRaw`
+    select change, count(*)::int as cases,
+      json_build_object('passed', baseline_passed, 'undecided', baseline_undecided) as baseline,
+      json_build_object('passed', candidate_passed, 'undecided', candidate_undecided) as candidate
+    from ${pairsOf(runs)} group by change, baseline_passed, baseline_undecided, candidate_passed, candidate_undecided`;
 }
 
 /** In the order of the older run's cases, followed by those that only the newer has. */
