@@ -71,8 +71,9 @@ export async function proposeWorseVersion(client: Client, { id, targetId }: Demo
 export async function testAgentOnModel(client: Client, modelId: string): Promise<void> {
   const targetId = await agentNamed(client, { ...JSON.parse(read("on-a-model.json")), modelId });
   const metrics = [{ name: "GEval" }, { name: "AnswerRelevancy" }];
-  const cases = JSON.parse(CASES).map((fields: { metrics: { name: string }[] }) => ({
+  const cases = JSON.parse(CASES).map((fields: { metadata: { goodAnswer: string }; metrics: { name: string }[] }) => ({
     ...fields,
+    expectedOutput: fields.metadata.goodAnswer,
     metrics: [...metrics, ...fields.metrics.filter(({ name }) => name === "ToolCorrectness")],
   }));
   await loadCases(client, { targetId }, JSON.stringify(cases));

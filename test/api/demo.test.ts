@@ -38,6 +38,7 @@ test("the demo shows a failure and a blocked version, judges with a model, and d
 
   const first = await runDemo(settings);
   expect(first.code).toBe(0);
+  expect(first.stdout).not.toContain("EXPECTATION_UNSCORED");
   expect(first.stdout).toMatch(
     /Declines a refund after the return window[\s\S]*9 of 10 passed[\s\S]*remembers it": PASSED[\s\S]*REGRESSED[\s\S]*GEval/,
   );

@@ -73,7 +73,7 @@ function unscored(content: Expectations, { grading, metrics }: CaseSetting): War
     // A target's own case must have an expected output, whether or not it has a use for one.
     [
       "output is",
-      "GEval, Contains or ExactMatch",
+      "GEval, or a Contains or ExactMatch with no value of its own,",
       grading && content.expectedOutput !== null && metrics.every(isBlind),
     ],
   ] as const;
