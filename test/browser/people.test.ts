@@ -73,7 +73,7 @@ test("a reviewer invited by link and one who signs in by OpenID Connect label re
   await press(admin, "Progress");
   await shows(
     admin.getByRole("group", { name: "Progress" }),
-    /(?=.*Ana\s+3 of 3)(?=.*Kim\s+3 of 3).*50% of the 6 labels/s,
+    /(?=.*Ana\s+3 of 3)(?=.*Kim\s+3 of 3).*50% of the 6 blind labels/s,
   );
   await admin.goto("/settings/people");
   await chooseFromMenu(admin, "Kim", "Sign out everywhere");
