@@ -23,6 +23,7 @@ const Versions = graphql(`
         pageInfo { ...Paging }
       }
       rollbackVersion { number label }
+      candidate { status version { id } }
       candidates(first: 5) { nodes { canaries { ...CanaryRow } } }
       activations(first: 20) { nodes { id cause author reason createdAt version { number label } } }
     }
@@ -36,7 +37,7 @@ export function VersionsTab(): ReactNode {
 
   return (
     <Loaded from={query}>
-      {({ target: { versions, rollbackVersion, candidates, activations } }) => (
+      {({ target: { versions, rollbackVersion, candidate, candidates, activations } }) => (
         <Stack gap="xl">
           <Section title="Versions" actions={rollbackVersion && <RollBackButton id={id} to={rollbackVersion} />}>
             <div>
@@ -50,7 +51,14 @@ export function VersionsTab(): ReactNode {
                       <RowTitle to={search.link({ from: null, to: version.id })}>{versionName(version)}</RowTitle>
                     ),
                   },
-                  { title: "State", untitled: true, cell: ({ isLive }) => isLive && <Status status="LIVE" /> },
+                  {
+                    title: "State",
+                    untitled: true,
+                    cell: (version) => {
+                      if (version.isLive) return <Status status="LIVE" />;
+                      return version.id === candidate?.version.id && <Status status={candidate.status} />;
+                    },
+                  },
                   {
                     title: "Revision",
                     from: "sm",

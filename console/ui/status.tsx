@@ -5,10 +5,10 @@ import { words } from "./format.ts";
 /** Violet is "could not tell", which is kept apart from the red of a failure everywhere. */
 const STATUSES = {
   green: ["PASSED", "PASSING", "FIXED", "IMPROVED", "LIVE", "DELIVERED", "WIN", "CANDIDATE_PREFERRED"],
-  red: ["FAILED", "FAILING", "REGRESSED", "BROKEN", "LOSS", "BASELINE_PREFERRED"],
+  red: ["FAILED", "FAILING", "REGRESSED", "BROKEN", "BLOCKED", "LOSS", "BASELINE_PREFERRED"],
   violet: ["ERRORED", "INCONCLUSIVE", "UNCLEAR", "UNDECIDED"],
   yellow: ["RETRYING", "STALE"],
-  blue: ["RUNNING"],
+  blue: ["RUNNING", "TESTING"],
 };
 
 export function colorOf(status: string): string {

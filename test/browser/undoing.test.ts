@@ -16,6 +16,7 @@ test("a version that its canary holds back is withdrawn, and proposed again", as
   await fill(page, { URL: `${agent.url}/v2` });
   await press(page, "Save");
   await shows(page.getByRole("main"), "v2 is held back");
+  await shows(row(page, "v2"), "Blocked");
 
   await press(page, "Withdraw it");
   await expect.poll(() => page.getByRole("main").innerText()).not.toContain("is held back");
